@@ -1,0 +1,47 @@
+# `make`, `make install` and `make installcheck` are PGXS's own.
+# The targets for developers, such as `make demo` and `make test`, are in scripts/developer.mk.
+
+override srcdir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+sources = $(patsubst $(srcdir)/%,%,$(sort $(wildcard $(addprefix $(srcdir)/,$(1)))))
+
+.DEFAULT_GOAL := all
+include $(srcdir)/scripts/developer.mk
+
+EXTENSION = sketch
+MODULE_big = sketch
+OBJS := $(patsubst %.c,%.o,$(call sources,src/core/*.c src/pg/*.c))
+# `make demo DATA=dir` uses the same name.
+override DATA := $(call sources,sketch--*.sql)
+
+# PG_CPPFLAGS reaches the JIT bitcode as well as the objects. A fused multiply-add would make
+# results depend on the CPU.
+PG_CPPFLAGS = -I$(srcdir)/src -std=gnu11 -ffp-contract=off
+PG_CFLAGS = -Wno-declaration-after-statement -MMD -MP
+SHLIB_LINK = -lutf8proc -lm
+EXTRA_CLEAN = $(OBJS:.o=.d) build
+
+REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
+REGRESS_OPTS = --encoding=UTF8 --no-locale --load-extension=sketch
+
+# A build elsewhere takes only sources from here: VPATH would also take another build's objects.
+override VPATH :=
+vpath %.c $(srcdir)
+vpath %.control $(srcdir)
+
+PG_CONFIG ?= pg_config
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+
+ifeq ($(PGXS),)
+all install installcheck uninstall clean:
+	$(error "$(PG_CONFIG) --pgxs" finds no PGXS: install the server's development files, or set PG_CONFIG)
+else
+include $(PGXS)
+
+$(OBJS): $(srcdir)/Makefile | $(sort $(dir $(OBJS)))
+$(OBJS:.o=.bc): %.bc: %.c %.o
+	$(COMPILE.c.bc) -o $@ $<
+$(sort $(dir $(OBJS))):
+	$(MKDIR_P) $@
+
+-include $(OBJS:.o=.d)
+endif

@@ -1,0 +1,60 @@
+# Targets for trying, testing and packaging the extension. Each installs the packages that it
+# lacks, and none touches an existing cluster or installs the extension system-wide.
+# scripts/lib.sh lists the environment variables that they read.
+
+# What the user types reaches the scripts through the environment, unexpanded by make or a shell.
+export SKETCH_DEMO_DATA := $(value DATA)
+unexport DATA
+
+.PHONY: demo psql test test-regress test-tap test-core test-asan test-versions test-cross fuzz \
+	lint format bench deb dist
+
+demo: packages-server
+	@DATA="$$SKETCH_DEMO_DATA" scripts/demo
+
+psql: packages-server
+	@scripts/with-server sh -c 'psql -Xqc "CREATE EXTENSION sketch" && exec psql'
+
+test: packages-server packages-tap packages-core
+	@scripts/test regress tap core
+
+# TESTS="name ..." narrows these two to sql/name.sql or test/t/name.pl.
+test-regress: packages-server
+	@scripts/test regress
+
+test-tap: packages-server packages-tap
+	@scripts/test tap
+
+test-core: packages-core
+	@scripts/test core
+
+test-asan: packages-server
+	@scripts/test asan
+
+test-versions: packages-compiler
+	@scripts/test 14 15 16 17 18 upgrade
+
+test-cross: packages-core packages-cross
+	@scripts/test cross
+
+fuzz: packages-core
+	@$(MAKE) -C test/core fuzz BUILD="$$(realpath -m "$${SKETCH_BUILD:-build}")/core"
+
+lint: packages-server packages-tap packages-lint packages-bench
+	@scripts/lint
+
+format: packages-lint
+	@scripts/lint --format
+
+# BENCH="..." holds the options and workloads that `bench/run --help` lists.
+bench: packages-server packages-bench
+	@bench/run $(BENCH)
+
+deb: packages-server packages-deb
+	@scripts/package deb
+
+dist:
+	@scripts/package dist
+
+packages-%:
+	@scripts/install-packages $*
