@@ -71,43 +71,65 @@ conda_package() {
 	echo "$prefix/bin"
 }
 
+# Prints the server's prefix if conda installed it, and fails otherwise.
+conda_prefix() {
+	local prefix
+	prefix=$(dirname "$("${PG_CONFIG:-pg_config}" --bindir)")
+	[[ -d $prefix/conda-meta ]] && echo "$prefix"
+}
+
 # Runs make in a directory that belongs to this server and these flags.
 make_out_of_tree() {
-	local pg_config=${PG_CONFIG:-pg_config} version variant objects
+	local pg_config=${PG_CONFIG:-pg_config} version variant objects overrides=()
 	version=$("$pg_config" --version)
 	variant=$(cksum <<<"$version $("$pg_config" --bindir) ${CC-} ${SKETCH_CFLAGS-}")
 	version=${version#PostgreSQL }
 	objects=$build/pg${version%%[!0-9]*}-${variant%% *}
-
 	mkdir -p "$objects"
-	# CC is given because conda-forge's PGXS names a compiler that does not come with it.
+
+	# conda-forge's PGXS describes the machine that built it: GCC 14 and an old C library.
+	if conda_prefix >/dev/null; then
+		overrides=(with_llvm=no CC=cc
+			CFLAGS="$("$pg_config" --cflags | sed 's/-Wmissing-variable-declarations//') ${SKETCH_CFLAGS-}")
+		[[ -f $objects/xlocale.h ]] || echo '#include <locale.h>' >"$objects/xlocale.h"
+	fi
+
 	flock "$objects" make --silent --jobs="$(nproc)" -C "$objects" \
 		-f "$(realpath --relative-to="$objects" "$root")/Makefile" \
-		PG_CONFIG="$pg_config" CC="${CC:-cc}" COPT="${SKETCH_CFLAGS-}" "$@"
+		PG_CONFIG="$pg_config" COPT="${SKETCH_CFLAGS-}" "${overrides[@]}" ${CC:+CC="$CC"} "$@"
+}
+
+# Copies the server's installation to the same paths under directory $1. A server finds its files
+# relative to its own executable, except conda's, whose paths only conda can rewrite.
+copy_server() {
+	local prefix option directory
+	if prefix=$(conda_prefix); then
+		micromamba create --quiet --yes --prefix "$1$prefix" --clone "$prefix" >&2
+		return
+	fi
+	for option in --bindir --sharedir --pkglibdir --pkgincludedir; do
+		directory=$("$PG_CONFIG" "$option")
+		mkdir -p "$1$directory"
+		cp -RP "$directory/." "$1$directory"
+	done
 }
 
 # Installs the extension into a copy of the server under $work, and puts that first on PATH.
-# A server finds its files relative to its own executable, so the copy needs no settings.
 stage_extension() {
-	local stage option directory
+	local stage
 	PG_CONFIG=$(command -v "${PG_CONFIG:-pg_config}") ||
 		die "no pg_config: run scripts/install-packages server, or set PG_CONFIG"
 	PG_CONFIG=$(realpath "$PG_CONFIG")
-	SKETCH_BINDIR=$("$PG_CONFIG" --bindir)
 
 	echo "Building sketch for $("$PG_CONFIG" --version)" >&2
 	make_out_of_tree all >&2
 
 	stage=$(mktemp -d "$work/install.XXXXXX")
-	for option in --bindir --sharedir --pkglibdir --pkgincludedir; do
-		directory=$("$PG_CONFIG" "$option")
-		mkdir -p "$stage$directory"
-		cp -RP "$directory/." "$stage$directory"
-	done
+	copy_server "$stage"
 	make_out_of_tree install DESTDIR="$stage" >&2
 	chmod -R a+rX "$stage"
 
-	SKETCH_BINDIR=$stage$SKETCH_BINDIR
+	SKETCH_BINDIR=$stage$("$PG_CONFIG" --bindir)
 	export PG_CONFIG SKETCH_BINDIR PATH=$SKETCH_BINDIR:$PATH
 }
 
