@@ -134,6 +134,7 @@ stage_extension() {
 }
 
 # Creates a cluster in directory $1, which also holds its socket and log, and points libpq at it.
+# Further arguments go to initdb.
 create_cluster() {
 	# These would send a client to another server, whatever PGHOST says.
 	unset PGHOSTADDR PGSERVICE
@@ -142,7 +143,7 @@ create_cluster() {
 	mkdir -m 700 "$1"
 	hand_over "$1"
 	unprivileged -C "$1" initdb --username=postgres --auth=trust --encoding=UTF8 --no-locale \
-		--no-sync >/dev/null
+		--no-sync "${@:2}" >/dev/null
 	cat >>"$PGDATA/postgresql.conf" <<-EOF
 		listen_addresses = ''
 		unix_socket_directories = '$1'
