@@ -1,0 +1,78 @@
+"""What a workload is made of, and what running one gives."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import psycopg
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Measure:
+    unit: str  # "seconds", "bytes" or "buffers"
+    take: Callable[[Connection, str], float]
+    varies: bool = True  # one sample is enough of a measure that does not
+
+
+@dataclass(frozen=True)
+class Table:
+    """Data that is made once, when a case first needs it. `:rows` is the size of the run."""
+
+    name: str
+    query: str
+    needs: Sequence["Table"] = ()
+    logged: bool = False
+    then: str = ""  # a statement to run on the new table
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    sql: str
+    tables: Sequence[Table]
+    peer: str = ""  # what must be installed for it, unless it is ours or plain SQL
+    settings: str = ""
+    plan: str = ""  # text that its plan must hold, or it measures something else
+    measure: Measure | None = None  # in place of the workload's
+
+
+@dataclass(frozen=True)
+class Target:
+    """Compares a case with the least of `others`, or, given none, takes it as it is."""
+
+    case: str
+    others: Sequence[str] = ()
+    at_most: float | None = None  # case / other
+    times_faster: float | None = None  # other / case
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    title: str
+    measure: Measure
+    cases: Sequence[Case]
+    targets: Sequence[Target] = ()
+    per: tuple[str, str] | None = None  # a noun, and the query that counts how many there are
+    jit: bool = False  # whether to repeat the floor and our own cases with JIT on
+
+
+@dataclass
+class Result:
+    case: Case
+    samples: list[float] = field(default_factory=list)
+    problem: str = ""  # why there are no samples
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.samples)
+
+
+@dataclass(frozen=True)
+class Run:
+    workload: Workload
+    jit: bool
+    results: dict[str, Result]

@@ -1,0 +1,105 @@
+"""Makes the tables and takes the samples."""
+
+import signal
+import subprocess
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psycopg
+from measures import scalar
+from model import Case, Connection, Result, Run, Table, Workload
+
+PREWARM = """SELECT pg_prewarm(oid) FROM pg_class WHERE relkind IN ('r', 'i', 't')
+             AND relnamespace IN ('public'::regnamespace, 'pg_toast'::regnamespace)"""
+
+
+def connect() -> Connection:
+    return psycopg.connect(autocommit=True, prepare_threshold=None)
+
+
+def progress(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def profiled(db: Connection, output: Path | None) -> Iterator[None]:
+    if output is None:
+        yield
+        return
+    command = ["perf", "record", "-q", "-g", "-p", str(db.info.backend_pid), "-o", str(output)]
+    with subprocess.Popen(command) as perf:
+        try:
+            yield
+        finally:
+            perf.send_signal(signal.SIGINT)
+
+
+@dataclass
+class Runner:
+    rows: int
+    repeats: int
+    installed: Collection[str]
+    profiles: Path | None
+    created: set[str] = field(default_factory=set)
+
+    def sized(self, sql: str) -> str:
+        return sql.replace(":rows", str(self.rows))
+
+    def create(self, table: Table) -> None:
+        if table.name in self.created:
+            return
+        for needed in table.needs:
+            self.create(needed)
+        progress(f"  making {table.name}")
+        with connect() as db:
+            db.execute("SELECT setseed(0)")
+            persistence = "" if table.logged else "UNLOGGED"
+            db.execute(f"CREATE {persistence} TABLE {table.name} AS {self.sized(table.query)}")
+            db.execute(table.then)
+            db.execute(f"VACUUM (FREEZE, ANALYZE) {table.name}")
+            db.execute(PREWARM)
+        self.created.add(table.name)
+
+    def sample(self, db: Connection, workload: Workload, case: Case, jit: bool) -> float:
+        sql = self.sized(case.sql)
+        db.execute(f"RESET ALL; SET statement_timeout = '2min'; SET jit = {jit}; {case.settings}")
+        if case.plan and not any(case.plan in line for (line,) in db.execute(f"EXPLAIN {sql}")):
+            raise ValueError(f"its plan has no {case.plan}")
+        return (case.measure or workload.measure).take(db, sql)
+
+    def run(self, workload: Workload, cases: list[Case], jit: bool) -> Run:
+        progress(f"{workload.name}{', JIT on' if jit else ''}")
+        results = {case.name: Result(case) for case in cases}
+        for result in results.values():
+            if result.case.peer not in self.installed:
+                result.problem = "absent"
+                continue
+            for table in result.case.tables:
+                self.create(table)
+
+        profile = None if jit or not self.profiles else self.profiles / f"{workload.name}.perf"
+        with connect() as db, profiled(db, profile):
+            db.execute("SELECT setseed(0)")
+            progress("  ", end="")
+            for turn in range(self.repeats if workload.measure.varies else 1):
+                # Every other round goes backwards, so that no case always follows another.
+                for result in list(results.values())[:: -1 if turn % 2 else 1]:
+                    if result.problem:
+                        continue
+                    try:
+                        result.samples.append(self.sample(db, workload, result.case, jit))
+                    except (psycopg.Error, ValueError) as error:
+                        result.problem = f"failed: {str(error).splitlines()[0]}"
+                        result.samples.clear()
+                    progress(".", end="")
+            progress("")
+
+        if workload.per and any(result.samples for result in results.values()):
+            with connect() as db:
+                count = float(scalar(db, self.sized(workload.per[1])))
+            for result in results.values():
+                result.samples = [sample / count for sample in result.samples]
+        return Run(workload, jit, results)
