@@ -98,12 +98,16 @@ sketch_hll_state_census(const SketchHll *hll, SketchHllCensus *census)
 SketchStatus
 sketch_hll_registers(const SketchValue *value, uint8_t *registers)
 {
-	SketchHll *hll = hll_create(value->size);
 	size_t count = (size_t) 1 << value->size;
-	SketchStatus status = sketch_value_is_empty(value) ? SKETCH_OK : sketch_hll_merge(hll, value);
+
+	memset(registers, 0, count);
+	if (sketch_value_is_empty(value))
+		return SKETCH_OK;
+
+	SketchHll *hll = hll_create(value->size);
+	SketchStatus status = sketch_hll_merge(hll, value);
 
 	sketch_hll_densify(hll);
-	memset(registers, 0, count);
 	for (int level = 0; level < hll->levels; level++)
 	{
 		const uint8_t *bitmap = sketch_hll_level(hll, level);

@@ -51,7 +51,8 @@ sketch_fold_from(Sketch *sketch, const SketchValue *value)
 {
 	if (sketch_value_is_empty(value))
 		return SKETCH_OK;
-	if (sketch_size_meet(sketch->type, sketch->size, value->size) != sketch->size)
+	if (sketch->size == SKETCH_UNSIZED ||
+		sketch_size_meet(sketch->type, sketch->size, value->size) != sketch->size)
 		return SKETCH_SIZE_MISMATCH;
 	SKETCH_TRY(admit_kind(sketch, value->kind));
 	return sketch->type->merge(sketch->state, value);
