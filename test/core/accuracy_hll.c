@@ -1,0 +1,216 @@
+/*
+ * accuracy_hll.c
+ *	  Counts, overlaps and differences.
+ */
+#include "accuracy.h"
+
+/* The error of a matrix of m registers is this over sqrt(m), and less while it is sparse. */
+#define ERROR_FACTOR 0.649
+
+/* A count at which to ask, as the keys go in.  Later points have no more trials. */
+typedef struct Point
+{
+	size_t keys;
+	int trials;
+	bool dense;
+	Tally tally; /* of the whole numbers that users see */
+	Tally unrounded;
+} Point;
+
+static void
+tally_census(Point *point, const SketchHllCensus *census)
+{
+	tally_bounds(&point->tally, sketch_hll_bounds(census, CONFIDENCE), (int64_t) point->keys);
+	tally_error(&point->unrounded, sketch_hll_estimate(census) - (double) point->keys);
+	point->dense |= census->dense;
+}
+
+static void
+measure_points(int log2m, Point *points, size_t count)
+{
+	for (int trial = 0; trial < points[0].trials; trial++, release_kept())
+	{
+		Sketch sketch = {.type = &sketch_hll_type, .size = log2m};
+		uint64_t first = fresh_keys();
+		size_t added = 0;
+
+		for (Point *point = points; point < points + count && trial < point->trials; point++)
+		{
+			add_range(&sketch, first + added, point->keys - added);
+			added = point->keys;
+
+			SketchValue value = encoded(&sketch);
+			SketchHllCensus census = hll_census(&value);
+
+			tally_census(point, &census);
+		}
+		sketch_clear(&sketch);
+	}
+}
+
+static void
+expect_sound(int log2m, const Point *point)
+{
+	const Tally *tally = &point->tally;
+	double error = ERROR_FACTOR / sqrt(1 << log2m);
+	double margin = rate_margin(CONFIDENCE, tally->trials);
+
+	/* A few tokens collide too seldom for these trials to see it, yet are corrected for it. */
+	EXPECT(fabs(bias(&point->unrounded)) <= bias_margin(&point->unrounded) + 0.01);
+	EXPECT(rms(tally) / (double) point->keys <= error * (1 + error + rms_margin(tally)));
+	EXPECT(coverage(tally) >= CONFIDENCE - margin);
+
+	/* Bounds are whole numbers, so they hold more often while the error is a key or two. */
+	EXPECT(rms(tally) < 5 || coverage(tally) <= CONFIDENCE + margin);
+}
+
+static void
+default_is_sound_up_to_ten_million(void)
+{
+	Point points[] = {{1, 4000},	  {2, 4000},	 {10, 4000},	 {100, 4000},	 {1024, 4000},
+					  {1025, 4000},	  {1100, 4000},	 {2000, 4000},	 {4096, 4000},	 {10000, 4000},
+					  {20000, 4000},  {50000, 4000}, {100000, 4000}, {300000, 1000}, {1000000, 300},
+					  {3000000, 100}, {10000000, 50}};
+
+	measure_points(12, points, LENGTH_OF(points));
+	for (const Point *point = points; point < points + LENGTH_OF(points); point++)
+	{
+		const Tally *tally = &point->tally;
+		double keys = (double) point->keys;
+
+		note("hll(12), %8zu keys, %4d trials: bias %+.3f%%, RMS error %.3f%%, bounds hold %.1f%%",
+			 point->keys, point->trials, 100 * bias(tally) / keys, 100 * rms(tally) / keys,
+			 100 * coverage(tally));
+		expect_sound(12, point);
+		EXPECT(point->keys > 100 || rms(tally) < 0.05);
+		if (point->dense && point->trials >= 1000)
+			EXPECT(rms(tally) / keys <= 0.011 && fabs(coverage(tally) - CONFIDENCE) <= 0.02);
+	}
+}
+
+static void
+every_size_is_sound(void)
+{
+	for (int log2m = 4; log2m <= 18; log2m++)
+	{
+		size_t registers = (size_t) 1 << log2m;
+		size_t limit = SKETCH_MAX(registers / 4, 16);
+		int trials = SKETCH_CLAMP(1 << (22 - log2m), 60, 10000);
+		Point points[] = {
+			{limit / 2, trials},  {limit, trials},			{limit + 1, trials},
+			{limit + 8, trials},  {2 * limit, trials},		{4 * limit, trials},
+			{12 * limit, trials}, {40 * limit, trials / 2}, {200 * limit, trials / 6}};
+		const Point *last = &points[LENGTH_OF(points) - 1];
+
+		measure_points(log2m, points, LENGTH_OF(points));
+		for (const Point *point = points; point <= last; point++)
+			expect_sound(log2m, point);
+		note("hll(%d), %zu keys, %d trials: RMS error %.3f%%, against %.3f%% in theory", log2m,
+			 last->keys, last->trials, 100 * rms(&last->tally) / (double) last->keys,
+			 100 * ERROR_FACTOR / sqrt((double) registers));
+	}
+}
+
+/* Real keys cannot reach these counts in a test, so each cell is drawn by its own chance. */
+static void
+huge_counts_are_sound(void)
+{
+	for (int exponent = 8; exponent <= 14; exponent += 2)
+	{
+		Point point = {.keys = (size_t) pow(10, exponent), .trials = 1000};
+
+		for (int trial = 0; trial < point.trials; trial++)
+		{
+			SketchHllCensus census = {.log2m = 12, .dense = true};
+
+			for (int level = 0; level < SKETCH_HLL_LEVELS; level++)
+			{
+				double clear = exp(-ldexp((double) point.keys, -12 - SKETCH_MIN(level + 1, 38)));
+
+				census.ones[level] = 4096;
+				for (int cell = 0; clear > 1e-12 && cell < 4096; cell++)
+					census.ones[level] -= random_unit() < clear;
+			}
+			tally_census(&point, &census);
+		}
+		expect_sound(12, &point);
+	}
+}
+
+typedef struct Sets
+{
+	int log2m_a;
+	int log2m_b;
+	size_t only_a;
+	size_t both;
+	size_t only_b;
+} Sets;
+
+static void
+expect_true_and_narrow(const Tally *tally, double error)
+{
+	EXPECT(coverage(tally) >= CONFIDENCE - rate_margin(CONFIDENCE, tally->trials));
+	EXPECT(rms(tally) <= error && tally->widths / tally->trials <= 4 * error);
+}
+
+static void
+expect_comparison_holds(Sets sets)
+{
+	size_t either = sets.only_a + sets.both + sets.only_b;
+	int trials = either > 50000 ? 1000 : 2000;
+	Tally overlaps = {0};
+	Tally differences = {0};
+
+	for (int trial = 0; trial < trials; trial++, release_kept())
+	{
+		uint64_t first = fresh_keys();
+		SketchValue a = built(&sketch_hll_type, sets.log2m_a, first, sets.only_a + sets.both);
+		SketchValue b =
+			built(&sketch_hll_type, sets.log2m_b, first + sets.only_a, sets.both + sets.only_b);
+		SketchEstimate overlap;
+		SketchEstimate difference;
+
+		EXPECT_OK(sketch_hll_compare(&a, &b, CONFIDENCE, &overlap, &difference));
+		tally_bounds(&overlaps, overlap, (int64_t) sets.both);
+		tally_bounds(&differences, difference, (int64_t) sets.only_a);
+	}
+	note("hll(%d), hll(%d), %zu + %zu shared + %zu: overlap holds %.1f%% (RMS %.0f, width %.0f), "
+		 "difference %.1f%% (%.0f, %.0f)",
+		 sets.log2m_a, sets.log2m_b, sets.only_a, sets.both, sets.only_b, 100 * coverage(&overlaps),
+		 rms(&overlaps), overlaps.widths / trials, 100 * coverage(&differences), rms(&differences),
+		 differences.widths / trials);
+
+	/* Neither is less sure than the count of the union, by much. */
+	double error =
+		1.2 * ERROR_FACTOR * (double) either / sqrt(1 << SKETCH_MIN(sets.log2m_a, sets.log2m_b));
+
+	expect_true_and_narrow(&overlaps, error);
+	expect_true_and_narrow(&differences, error);
+}
+
+static void
+comparisons_hold(void)
+{
+	static const Sets cases[] = {
+		{12, 12, 300, 200, 500},	  {12, 12, 20000, 0, 20000}, {12, 12, 10000, 10000, 10000},
+		{12, 12, 19000, 1000, 19000}, {12, 12, 200, 20000, 200}, {12, 12, 0, 20000, 0},
+		{12, 12, 0, 5000, 15000},	  {12, 12, 15000, 5000, 0},	 {12, 12, 100, 0, 100000},
+		{12, 12, 0, 100, 99900},	  {12, 12, 50, 50, 99950},	 {12, 12, 99950, 50, 50},
+		{12, 12, 1, 1, 2000},		  {12, 12, 600, 500, 600},	 {14, 10, 2000, 2000, 2000},
+		{16, 16, 8000, 8000, 8000},	  {6, 6, 500, 500, 500},	 {4, 4, 100, 100, 100}};
+
+	for (size_t i = 0; i < LENGTH_OF(cases); i++)
+		expect_comparison_holds(cases[i]);
+}
+
+void
+claim_hll(void)
+{
+	claim("hll: the default has no bias, 1.1% error at most, and true bounds, from 1 to 10^7 keys",
+		  default_is_sound_up_to_ten_million);
+	claim("hll: every log2m has no bias and true bounds, on both sides of the change of form",
+		  every_size_is_sound);
+	claim("hll: so has the default from 10^8 to 10^14 keys, by simulation", huge_counts_are_sound);
+	claim("hll: overlap and difference hold for disjoint, nested and lopsided sets",
+		  comparisons_hold);
+}

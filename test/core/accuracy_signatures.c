@@ -1,0 +1,219 @@
+/*
+ * accuracy_signatures.c
+ *	  What minhashes and simhashes estimate.
+ */
+#include "accuracy.h"
+
+#include "core/kernels.h"
+#include "core/lsh.h"
+
+#define SLOTS 128
+#define BAND_ROWS 4
+
+typedef struct Sets
+{
+	size_t only_a;
+	size_t both;
+	size_t only_b;
+} Sets;
+
+static const Sets cases[] = {{1, 1, 1},		  {2, 2, 2},	 {5, 90, 5},	{450, 100, 450},
+							 {100, 800, 100}, {50, 50, 300}, {0, 200, 600}, {20000, 20000, 20000}};
+
+static void
+expect_binomial(const Tally *tally, double chance, double draws)
+{
+	EXPECT(fabs(bias(tally)) <= bias_margin(tally));
+	EXPECT(fabs(rms(tally) / sqrt(chance * (1 - chance) / draws) - 1) <= rms_margin(tally));
+}
+
+static double
+equal_bands(const SketchValue *a, const SketchValue *b)
+{
+	int equal = 0;
+
+	for (int band = 0; band < SLOTS / BAND_ROWS; band++)
+		equal +=
+			sketch_lsh_band(a->body, band, BAND_ROWS) == sketch_lsh_band(b->body, band, BAND_ROWS);
+	return (double) equal * BAND_ROWS / SLOTS;
+}
+
+static void
+expect_minhash_theory(Sets sets)
+{
+	size_t in_a = sets.only_a + sets.both;
+	double either = (double) (in_a + sets.only_b);
+	double jaccard = (double) sets.both / either;
+	double containment = (double) sets.both / (double) in_a;
+	Tally jaccards = {0};
+	Tally bands = {0};
+	Tally containments = {0};
+	Tally counts = {0};
+
+	for (int trial = 0; trial < (either > 1000 ? 1000 : 10000); trial++, release_kept())
+	{
+		uint64_t first = fresh_keys();
+		SketchValue a = built(&sketch_minhash_type, SLOTS, first, in_a);
+		SketchValue b =
+			built(&sketch_minhash_type, SLOTS, first + sets.only_a, sets.both + sets.only_b);
+
+		tally_error(&jaccards, sketch_minhash_jaccard(&a, &b) - jaccard);
+		tally_error(&bands, equal_bands(&a, &b) - pow(jaccard, BAND_ROWS));
+		tally_error(&containments, sketch_minhash_containment(&a, &b) - containment);
+		tally_error(&counts, sketch_minhash_cardinality(&a) / (double) in_a - 1);
+	}
+	note("minhash, %zu + %zu shared + %zu: Jaccard bias %+.4f, variance %.3f x J(1-J)/k; "
+		 "containment bias %+.4f, RMS %.3f; cardinality bias %+.2f%%, RMS %.1f%%",
+		 sets.only_a, sets.both, sets.only_b, bias(&jaccards),
+		 pow(rms(&jaccards), 2) * SLOTS / (jaccard * (1 - jaccard)), bias(&containments),
+		 rms(&containments), 100 * bias(&counts), 100 * rms(&counts));
+	expect_binomial(&jaccards, jaccard, SLOTS);
+	EXPECT(fabs(bias(&bands)) <= bias_margin(&bands));
+
+	/* The slots that sample a are its share of the union. */
+	double samples = SLOTS * (double) in_a / either;
+
+	EXPECT(fabs(bias(&containments)) <= bias_margin(&containments));
+	EXPECT(rms(&containments) <= 1.1 * sqrt(containment * (1 - containment) / samples));
+	EXPECT(fabs(bias(&counts)) <= bias_margin(&counts));
+	EXPECT(fabs(rms(&counts) * sqrt(SLOTS - 2) - 1) <= rms_margin(&counts));
+}
+
+static void
+minhash_follows_theory(void)
+{
+	for (size_t i = 0; i < LENGTH_OF(cases); i++)
+		expect_minhash_theory(cases[i]);
+}
+
+/* 32-bit minima alone would agree in a thousandth of their slots at this size. */
+static void
+large_unrelated_sets_do_not_blur(void)
+{
+	SketchValue sets[24];
+	Tally jaccards = {0};
+	Tally counts = {0};
+
+	for (size_t i = 0; i < LENGTH_OF(sets); i++)
+	{
+		sets[i] = built(&sketch_minhash_type, SLOTS, fresh_keys(), 10000000);
+		tally_error(&counts, sketch_minhash_cardinality(&sets[i]) / 1e7 - 1);
+		for (size_t j = 0; j < i; j++)
+			tally_error(&jaccards, sketch_minhash_jaccard(&sets[i], &sets[j]));
+	}
+	note("unrelated sets of 10^7 keys: %.3f%% of slots agree", 100 * bias(&jaccards));
+	EXPECT(bias(&jaccards) <= 0.0005);
+	EXPECT(fabs(bias(&counts)) <= bias_margin(&counts));
+}
+
+static double
+unequal_share(uint8_t bytes[2][SKETCH_SIMHASH_MAX_BYTES], SketchSize bits)
+{
+	return (double) sketch_kernels->unequal_bits(bytes[0], bytes[1], (size_t) bits / 8) / bits;
+}
+
+static void
+simhash_of_range(uint64_t first, size_t count, SketchSize bits, uint8_t *bytes)
+{
+	Sketch sums = {.type = &sketch_simhash_sums_type, .size = bits};
+
+	add_range(&sums, first, count);
+	sketch_simhash_of_sums(&sums, bytes);
+	sketch_clear(&sums);
+}
+
+static void
+feature_bits_differ_by_the_angle(void)
+{
+	static const Sets features[] = {{1, 0, 1},		 {2, 0, 2},		  {900, 100, 900},
+									{500, 500, 500}, {100, 900, 100}, {0, 500, 1500}};
+
+	for (size_t i = 0; i < LENGTH_OF(features); i++)
+		for (SketchSize bits = 64; bits <= 256; bits *= 4)
+		{
+			Sets sets = features[i];
+			size_t in_a = sets.only_a + sets.both;
+			size_t in_b = sets.only_b + sets.both;
+			double cosine = (double) sets.both / sqrt((double) (in_a * in_b));
+			Tally tally = {0};
+
+			for (int trial = 0; trial < 2000; trial++)
+			{
+				uint8_t bytes[2][SKETCH_SIMHASH_MAX_BYTES];
+				uint64_t first = fresh_keys();
+
+				simhash_of_range(first, in_a, bits, bytes[0]);
+				simhash_of_range(first + sets.only_a, in_b, bits, bytes[1]);
+				tally_error(&tally, unequal_share(bytes, bits) - acos(cosine) / M_PI);
+			}
+			if (bits == 64)
+				note(
+					"simhash(64) of %zu and %zu features at cosine %.2f: bias %+.2f bits, RMS %.2f",
+					in_a, in_b, cosine, 64 * bias(&tally), 64 * rms(&tally));
+			expect_binomial(&tally, acos(cosine) / M_PI, bits);
+		}
+}
+
+static double
+random_normal(void)
+{
+	return sqrt(-2 * log(random_unit())) * cos(2 * M_PI * random_unit());
+}
+
+/* Returns the angle between two new vectors, over pi. */
+static double
+random_vectors(double *a, double *b, size_t dimensions, double noise)
+{
+	double aa = 0;
+	double ab = 0;
+	double bb = 0;
+
+	for (size_t i = 0; i < dimensions; i++)
+	{
+		a[i] = random_normal();
+		b[i] = a[i] + noise * random_normal();
+		aa += a[i] * a[i];
+		ab += a[i] * b[i];
+		bb += b[i] * b[i];
+	}
+	return acos(fmin(ab / sqrt(aa * bb), 1)) / M_PI;
+}
+
+static void
+vector_bits_differ_by_the_angle(void)
+{
+	for (size_t dimensions = 2; dimensions <= 128; dimensions *= 4)
+	{
+		Tally tally = {0};
+		double variances = 0;
+
+		for (int trial = 0; trial < 2000; trial++)
+		{
+			double vectors[2][128];
+			uint8_t bytes[2][SKETCH_SIMHASH_MAX_BYTES];
+			double angle = random_vectors(vectors[0], vectors[1], dimensions, 0.2 + trial % 3);
+
+			for (int i = 0; i < 2; i++)
+				EXPECT(sketch_simhash_of_vector(vectors[i], dimensions, 256, bytes[i]));
+			tally_error(&tally, unequal_share(bytes, 256) - angle);
+			variances += angle * (1 - angle) / 256;
+		}
+		note("simhash(256) of %zu dimensions: bias %+.2f bits, variance %.2f x the binomial",
+			 dimensions, 256 * bias(&tally), tally.squares / variances);
+		EXPECT(fabs(bias(&tally)) <= bias_margin(&tally));
+
+		/* Every trial meets the same hyperplanes, whose own luck shows in few dimensions. */
+		EXPECT(tally.squares / variances <= (dimensions == 2 ? 2 : 1.2));
+	}
+}
+
+void
+claim_signatures(void)
+{
+	claim("minhash: Jaccard, bands, containment and cardinality follow theory",
+		  minhash_follows_theory);
+	claim("minhash: large unrelated sets do not blur", large_unrelated_sets_do_not_blur);
+	claim("simhash: bits of features differ with probability angle / pi",
+		  feature_bits_differ_by_the_angle);
+	claim("simhash: so do those of vectors", vector_bits_differ_by_the_angle);
+}

@@ -1,0 +1,51 @@
+/*
+ * fuzz_text.c
+ *	  The text input, and the shingler.
+ */
+#include "fuzz.h"
+
+#include <ctype.h>
+
+#include "core/hex.h"
+#include "core/normalize.h"
+#include "texts.h"
+
+void
+fuzz_hex(const uint8_t *input, size_t length)
+{
+	size_t count = length - length % 2;
+	size_t digits = 0;
+	uint8_t *bytes = kept_zeros(count / 2);
+	char *again = kept_zeros(count);
+
+	while (digits < count && isxdigit(input[digits]))
+		digits++;
+	EXPECT(sketch_hex_decode((const char *) input, count, bytes) == digits);
+	if (digits < count)
+		return;
+	sketch_hex_encode(bytes, count / 2, again);
+	for (size_t i = 0; i < count; i++)
+		EXPECT(again[i] == tolower(input[i]));
+	for (size_t i = 0; all_types[i] != NULL; i++)
+		if (sketch_validate(all_types[i], bytes, count / 2) == SKETCH_OK)
+		{
+			SketchValue value = value_of(all_types[i], bytes, count / 2);
+
+			EXPECT(same_bytes(folded(value, value.size), value));
+		}
+}
+
+void
+fuzz_shingles(const uint8_t *input, size_t length)
+{
+	SketchBuffer words = {0};
+
+	if (length == 0)
+		return;
+	expect_reference_words(input + 1, length - 1);
+	if (sketch_normalize(input + 1, length - 1, &words))
+		expect_reference_shingles(
+			&words, SKETCH_KIND(input[0] % 2 ? SKETCH_WORD_SHINGLES : SKETCH_CHAR_SHINGLES,
+								1 + input[0] / 2));
+	sketch_free(words.data);
+}

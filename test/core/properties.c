@@ -1,0 +1,18 @@
+/*
+ * properties.c
+ *	  What must hold exactly, on seeded random inputs, under the sanitizers.
+ */
+#include "properties.h"
+
+int
+main(void)
+{
+	start_tests();
+	claim_parts();
+	claim_merging();
+	claim_types();
+	claim_topk();
+	claim_similarity();
+	claim_text();
+	return finish_tests();
+}

@@ -1,0 +1,17 @@
+/*
+ * properties.h
+ *	  Each properties_*.c file makes its claims.
+ */
+#ifndef SKETCH_TEST_PROPERTIES_H
+#define SKETCH_TEST_PROPERTIES_H
+
+#include "support.h"
+
+extern void claim_parts(void);
+extern void claim_merging(void);
+extern void claim_types(void);
+extern void claim_topk(void);
+extern void claim_similarity(void);
+extern void claim_text(void);
+
+#endif /* SKETCH_TEST_PROPERTIES_H */

@@ -1,0 +1,159 @@
+/*
+ * properties_topk.c
+ *	  What topk guarantees, whatever the stream and the tree of merges.
+ */
+#include "properties.h"
+
+#define MAX_ITEMS 1500
+#define MAX_PARTS 12
+
+typedef struct Stream
+{
+	size_t items;
+	size_t heaviest;
+	int pattern;
+	size_t position;
+	int64_t total;
+	int64_t truth[MAX_ITEMS];
+} Stream;
+
+/* Texts of many lengths, from the empty one, of which some are prefixes of others. */
+static SketchKey
+item_key(size_t item)
+{
+	static char text[32];
+	size_t length =
+		item == 0 ? 0 : (size_t) sprintf(text, "%zu%.*s", item, (int) (item % 9), "........");
+
+	return (SketchKey){SKETCH_TEXT, sketch_hash_bytes(text, length), (uint8_t *) text, length};
+}
+
+/* Skewed, even, in turn (all ties), or with a favourite that comes late. */
+static size_t
+next_item(Stream *stream)
+{
+	size_t position = stream->position++;
+
+	switch (stream->pattern)
+	{
+		case 0:
+			return random_zipf(stream->items) - 1;
+		case 1:
+			return random_below(stream->items);
+		case 2:
+			return position % stream->items;
+		default:
+			return position > 1000 && position % 3 == 0 ? 0 : random_below(stream->items);
+	}
+}
+
+static SketchValue
+next_part(Stream *stream, SketchSize capacity)
+{
+	Sketch sketch = {.type = &sketch_topk_type, .size = capacity};
+
+	for (size_t rows = random_zipf(5000); rows > 0; rows--)
+	{
+		size_t item = next_item(stream);
+		SketchKey key = item_key(item);
+		int64_t weight = (int64_t) random_zipf(stream->heaviest);
+
+		EXPECT_OK(sketch_add_key(&sketch, &key, weight));
+		stream->truth[item] += weight;
+		stream->total += weight;
+	}
+	return finished(&sketch);
+}
+
+static void
+expect_guarantees(const Stream *stream, SketchValue value)
+{
+	SketchTopkReader reader = topk_reader(&value);
+	size_t capacity = (size_t) value.size;
+	size_t distinct = 0;
+
+	EXPECT(is_valid(value) && reader.total == stream->total);
+	for (size_t item = 0; item < stream->items; item++)
+	{
+		SketchKey key = item_key(item);
+		SketchEstimate bounds;
+
+		EXPECT_OK(sketch_topk_bounds(&reader, &key, &bounds));
+		EXPECT(covers(bounds, stream->truth[item]));
+		EXPECT(bounds.high - bounds.low <= stream->total / (value.size + 1));
+		EXPECT(bounds.low > 0 || stream->truth[item] <= stream->total / (value.size + 1));
+		distinct += stream->truth[item] > 0;
+	}
+	EXPECT(reader.items == SKETCH_MIN(distinct, capacity));
+	EXPECT(distinct > capacity || reader.error == 0);
+}
+
+/* Merges a few random parts into one, in one state, as an aggregate does. */
+static size_t
+merge_some(SketchValue *parts, size_t count)
+{
+	Sketch sketch = {.type = &sketch_topk_type};
+
+	for (size_t taken = 1 + random_zipf(count - 1); taken > 0; taken--)
+	{
+		size_t part = random_below(count);
+
+		EXPECT_OK(sketch_merge(&sketch, &parts[part]));
+		parts[part] = parts[--count];
+	}
+	parts[count] = finished(&sketch);
+	return count + 1;
+}
+
+static void
+guarantees_survive_any_merge_tree(void)
+{
+	for (int trial = 0; trial < 800; trial++, release_kept())
+	{
+		Stream stream = {.items = random_zipf(MAX_ITEMS), .pattern = trial % 4};
+		SketchSize capacity = random_size(&sketch_topk_type);
+		SketchValue parts[MAX_PARTS];
+		size_t count = random_zipf(MAX_PARTS);
+
+		stream.heaviest = random_below(2) ? 1 : random_zipf((size_t) 1 << 46);
+		for (size_t i = 0; i < count; i++)
+			parts[i] = next_part(&stream, trial % 3 ? capacity : random_size(&sketch_topk_type));
+		while (count > 1)
+			count = merge_some(parts, count);
+		expect_guarantees(&stream, parts[0]);
+		expect_guarantees(&stream, folded(parts[0], (SketchSize) random_zipf(parts[0].size)));
+	}
+}
+
+static void
+items_are_told_apart_by_their_bytes(void)
+{
+	Sketch sketch = {.type = &sketch_topk_type};
+	uint8_t *zeros = kept_zeros(SKETCH_TOPK_MAX_ITEM_BYTES + 1);
+	SketchKey shortest = {SKETCH_BYTEA, 42, zeros, 0};
+	SketchKey longest = {SKETCH_BYTEA, 42, zeros, SKETCH_TOPK_MAX_ITEM_BYTES};
+	SketchKey too_long = {SKETCH_BYTEA, 42, zeros, SKETCH_TOPK_MAX_ITEM_BYTES + 1};
+	SketchKey jsonb = {SKETCH_JSONB, 42, NULL, 0};
+	SketchEstimate bounds;
+
+	EXPECT(sketch_add_key(&sketch, &jsonb, 1) == SKETCH_KIND_REFUSED);
+	EXPECT_OK(sketch_add_key(&sketch, &shortest, 2));
+	EXPECT_OK(sketch_add_key(&sketch, &longest, 3));
+
+	SketchValue value = encoded(&sketch);
+	SketchTopkReader reader = topk_reader(&value);
+
+	EXPECT(is_valid(value) && reader.items == 2);
+	EXPECT(sketch_topk_bounds(&reader, &longest, &bounds) == SKETCH_OK && bounds.high == 3);
+	EXPECT(sketch_add_key(&sketch, &too_long, 1) == SKETCH_KEY_TOO_LONG);
+	sketch_clear(&sketch);
+}
+
+void
+claim_topk(void)
+{
+	claim("topk: after any tree of merges the bounds hold, are narrow, and miss no heavy item",
+		  guarantees_survive_any_merge_tree);
+	claim("topk: items of one hash stay apart, from the empty one to the longest",
+		  items_are_told_apart_by_their_bytes);
+}

@@ -1,0 +1,376 @@
+/*
+ * support.c
+ *	  The host that tests give the core, and the helpers of support.h.
+ */
+#include "support.h"
+
+#include <stdarg.h>
+
+#define MAX_FAILURES_SHOWN 5
+
+size_t polls;
+size_t slices_read;
+
+const SketchType *const all_types[] = {
+	&sketch_hll_type,  &sketch_cms_type,	 &sketch_bloom_type,		&sketch_minhash_type,
+	&sketch_topk_type, &sketch_simhash_type, &sketch_simhash_sums_type, NULL};
+
+static size_t failures;
+static bool any_claim_failed;
+static size_t live_allocations;
+static uint64_t random_state;
+static void **kept;
+static size_t kept_count;
+static size_t kept_capacity;
+static uint8_t *last_slice;
+
+static void *
+reallocated(void *memory, size_t size)
+{
+	void *moved = realloc(memory, SKETCH_MAX(size, 1));
+
+	if (moved == NULL)
+		abort();
+	return moved;
+}
+
+static void *
+host_resize(void *memory, size_t size)
+{
+	live_allocations += memory == NULL;
+	return reallocated(memory, size);
+}
+
+static void
+host_release(void *memory)
+{
+	live_allocations--;
+	free(memory);
+}
+
+static void
+host_poll(void)
+{
+	polls++;
+}
+
+void
+start_tests(void)
+{
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	sketch_core_init(&(SketchHost){host_resize, host_release, host_poll});
+}
+
+bool
+expect(bool holds, const char *condition, const char *file, int line)
+{
+	if (!holds && failures++ < MAX_FAILURES_SHOWN)
+		note("%s:%d: expected %s", file, line, condition);
+	return holds;
+}
+
+void
+claim(const char *text, void (*test)(void))
+{
+	random_seed(1);
+	test();
+	report(text);
+}
+
+bool
+all_is_well(void)
+{
+	release_kept();
+	EXPECT(live_allocations == 0);
+	return failures == 0;
+}
+
+void
+report(const char *text)
+{
+	printf("%s - %s\n", all_is_well() ? "ok" : "not ok", text);
+	any_claim_failed |= failures > 0;
+	failures = 0;
+	live_allocations = 0;
+}
+
+int
+finish_tests(void)
+{
+	return any_claim_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+void
+note(const char *format, ...)
+{
+	va_list arguments;
+
+	printf("# ");
+	va_start(arguments, format);
+	vprintf(format, arguments);
+	va_end(arguments);
+	printf("\n");
+}
+
+void
+random_seed(uint64_t seed)
+{
+	random_state = sketch_remix(seed, 0);
+}
+
+uint64_t
+random_word(void)
+{
+	return sketch_hash_word(random_state++);
+}
+
+size_t
+random_below(size_t limit)
+{
+	return (size_t) (random_word() % limit);
+}
+
+double
+random_unit(void)
+{
+	return ((double) (random_word() >> 12) + 0.5) * 0x1p-52;
+}
+
+size_t
+random_zipf(size_t limit)
+{
+	return (size_t) pow((double) limit + 1, random_unit());
+}
+
+void *
+kept_zeros(size_t length)
+{
+	if (kept_count == kept_capacity)
+	{
+		kept_capacity = 2 * kept_capacity + 16;
+		kept = reallocated(kept, kept_capacity * sizeof(void *));
+	}
+	return kept[kept_count++] = memset(reallocated(NULL, length), 0, length);
+}
+
+void *
+kept_copy(const void *bytes, size_t length)
+{
+	return memcpy(kept_zeros(length), bytes, length);
+}
+
+void
+release_kept(void)
+{
+	while (kept_count > 0)
+		free(kept[--kept_count]);
+	free(last_slice);
+	last_slice = NULL;
+}
+
+SketchSize
+size_of(const SketchType *type, double first, double second)
+{
+	return sketch_size_pack(type, (double[]){first, second}, type->parameter_count);
+}
+
+SketchSize
+random_size(const SketchType *type)
+{
+	static const double rates[] = {0.5, 0.01, 1e-4, 1e-9};
+	double first = (double) random_zipf(500);
+
+	switch (type->tag)
+	{
+		case 'H':
+			return 4 + (SketchSize) random_below(9);
+		case 'C':
+			return size_of(type, first + 1, (double) random_zipf(SKETCH_CMS_MAX_DEPTH));
+		case 'B':
+			return size_of(type, 4 * first, rates[random_below(LENGTH_OF(rates))]);
+		case 'M':
+			return 7 + (SketchSize) first;
+		case 'T':
+			return (SketchSize) first;
+		default:
+			return 64 * (SketchSize) random_zipf(16);
+	}
+}
+
+SketchKey
+number_key(uint64_t number)
+{
+	static uint8_t bytes[8];
+
+	sketch_store(bytes, 8, number);
+	return (SketchKey){SKETCH_NUMBER, sketch_hash_word(number), bytes, sizeof(bytes)};
+}
+
+void
+add_number(Sketch *sketch, uint64_t number, int64_t weight)
+{
+	SketchKey key = number_key(number);
+
+	EXPECT_OK(sketch_add_key(sketch, &key, weight));
+}
+
+void
+add_range(Sketch *sketch, uint64_t first, size_t count)
+{
+	uint64_t hashes[256];
+
+	for (size_t done = 0; done < count; done += LENGTH_OF(hashes))
+	{
+		size_t batch = SKETCH_MIN(count - done, LENGTH_OF(hashes));
+
+		for (size_t i = 0; i < batch; i++)
+			hashes[i] = sketch_hash_word(first + done + i);
+		if (sketch->type->add_hashes != NULL)
+			EXPECT_OK(sketch_add_hashes(sketch, SKETCH_NUMBER, hashes, batch));
+		else
+			for (size_t i = 0; i < batch; i++)
+				add_number(sketch, first + done + i, 1);
+	}
+}
+
+SketchValue
+value_of(const SketchType *type, const uint8_t *bytes, size_t length)
+{
+	SketchValue value;
+
+	if (!EXPECT_OK(sketch_value_open(&value, type, kept_copy(bytes, length), length)))
+		abort();
+	return value;
+}
+
+static SketchValue
+value_from_buffer(const SketchType *type, SketchBuffer buffer)
+{
+	SketchValue value = value_of(type, buffer.data, buffer.length);
+
+	sketch_free(buffer.data);
+	return value;
+}
+
+SketchValue
+encoded(const Sketch *sketch)
+{
+	SketchBuffer buffer = {0};
+
+	sketch_encode(sketch, &buffer);
+	return value_from_buffer(sketch->type, buffer);
+}
+
+SketchValue
+finished(Sketch *sketch)
+{
+	SketchValue value = encoded(sketch);
+
+	sketch_clear(sketch);
+	return value;
+}
+
+SketchValue
+built(const SketchType *type, SketchSize size, uint64_t first, size_t count)
+{
+	Sketch sketch = {.type = type, .size = size};
+
+	add_range(&sketch, first, count);
+	return finished(&sketch);
+}
+
+SketchValue
+merged(SketchValue a, SketchValue b)
+{
+	Sketch sketch = {.type = a.type};
+
+	EXPECT_OK(sketch_merge(&sketch, &a));
+	EXPECT_OK(sketch_merge(&sketch, &b));
+	return finished(&sketch);
+}
+
+SketchValue
+folded(SketchValue value, SketchSize size)
+{
+	Sketch sketch = {.type = value.type, .size = size};
+
+	EXPECT_OK(sketch_fold_from(&sketch, &value));
+	return finished(&sketch);
+}
+
+SketchValue
+simhash_from(const uint8_t *bytes, SketchSize bits)
+{
+	SketchBuffer buffer = {0};
+
+	sketch_simhash_encode(bytes, bits, &buffer);
+	return value_from_buffer(&sketch_simhash_type, buffer);
+}
+
+static const uint8_t *
+read_slice(const SketchValue *value, size_t offset, size_t length)
+{
+	if (!EXPECT(offset <= value->length && length <= value->length - offset))
+		abort();
+	slices_read++;
+	free(last_slice);
+	last_slice = reallocated(NULL, length);
+	return memcpy(last_slice, (const uint8_t *) value->source + offset, length);
+}
+
+SketchValue
+sliced(SketchValue value)
+{
+	value.source = value.body;
+	value.body = NULL;
+	value.slice = read_slice;
+	return value;
+}
+
+bool
+same_bytes(SketchValue a, SketchValue b)
+{
+	return a.length == b.length && memcmp(bytes_of(a), bytes_of(b), length_of(a)) == 0;
+}
+
+bool
+is_valid(SketchValue value)
+{
+	return sketch_validate(value.type, bytes_of(value), length_of(value)) == SKETCH_OK;
+}
+
+SketchHllCensus
+hll_census(const SketchValue *value)
+{
+	SketchHllCensus census = {0};
+
+	EXPECT_OK(sketch_hll_census(value, &census));
+	return census;
+}
+
+SketchCmsReader
+cms_reader(const SketchValue *value)
+{
+	SketchCmsReader reader;
+
+	EXPECT_OK(sketch_cms_open(&reader, value));
+	return reader;
+}
+
+SketchBloomReader
+bloom_reader(const SketchValue *value)
+{
+	SketchBloomReader reader;
+
+	EXPECT_OK(sketch_bloom_open(&reader, value));
+	return reader;
+}
+
+SketchTopkReader
+topk_reader(const SketchValue *value)
+{
+	SketchTopkReader reader;
+
+	EXPECT_OK(sketch_topk_open(&reader, value));
+	return reader;
+}
