@@ -1,0 +1,94 @@
+/*
+ * call.h
+ *	  The arguments and results of SQL-callable functions.
+ */
+#ifndef SKETCH_PG_CALL_H
+#define SKETCH_PG_CALL_H
+
+#include "pg/compat.h"
+
+#include "access/tupdesc.h"
+
+#include "core/estimate.h"
+#include "pg/datum.h"
+#include "pg/key.h"
+#include "pg/size.h"
+#include "pg/stored.h"
+
+/* What a call site keeps from row to row.  It serves many groups, and holds nothing of any. */
+typedef struct SketchSite
+{
+	SketchKeyer keyer;
+
+	/* An aggregate's latest parameters, and their size; SKETCH_UNSIZED before the first row. */
+	SketchSize size;
+	double parameters[SKETCH_MAX_PARAMETERS];
+
+	SketchStored sketches[2];
+	TupleDesc result;
+	void *extra; /* for the function itself */
+} SketchSite;
+
+static inline SketchSite *
+sketch_site(FunctionCallInfo fcinfo)
+{
+	FmgrInfo *flinfo = fcinfo->flinfo;
+
+	if (unlikely(flinfo->fn_extra == NULL))
+		flinfo->fn_extra = MemoryContextAllocZero(flinfo->fn_mcxt, sizeof(SketchSite));
+	return flinfo->fn_extra;
+}
+
+/* Zeros at first. */
+static inline void *
+sketch_site_extra(FunctionCallInfo fcinfo, size_t size)
+{
+	SketchSite *site = sketch_site(fcinfo);
+
+	if (unlikely(site->extra == NULL))
+		site->extra = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, size);
+	return site->extra;
+}
+
+/* Raises an error if the argument's type is no key, even if its value is NULL. */
+static inline SketchKeyer *
+sketch_site_keyer(FunctionCallInfo fcinfo, int argno)
+{
+	SketchKeyer *keyer = &sketch_site(fcinfo)->keyer;
+
+	if (unlikely(keyer->type == InvalidOid))
+		sketch_keyer_resolve_argument(keyer, fcinfo, argno, false);
+	return keyer;
+}
+
+/* The first or second argument, which is not NULL; see sketch_stored_open(). */
+static inline const SketchValue *
+sketch_value_argument(FunctionCallInfo fcinfo, int argno, const SketchType *type, SketchReads reads)
+{
+	return sketch_stored_open(&sketch_site(fcinfo)->sketches[argno], fcinfo->flinfo->fn_mcxt, type,
+							  PG_GETARG_DATUM(argno), reads);
+}
+
+/* The second argument, which is not NULL, as a key to ask a value about. */
+static pg_attribute_always_inline void
+sketch_probe_argument(FunctionCallInfo fcinfo, const SketchValue *value, SketchKey *key)
+{
+	sketch_key_make(sketch_site_keyer(fcinfo, 1), PG_GETARG_DATUM(1), key);
+	sketch_check_kind(value, key->kind);
+}
+
+/* 1 if there is no such argument, and 0 if it is NULL. */
+extern int64 sketch_weight_argument(FunctionCallInfo fcinfo, int argno);
+
+/* A probability that is neither 0 nor 1, and not NULL. */
+extern double sketch_chance_argument(FunctionCallInfo fcinfo, int argno, const char *name);
+
+/* The row type that the function returns, in the current memory context. */
+extern TupleDesc sketch_result_row(FunctionCallInfo fcinfo);
+
+extern Datum sketch_estimate_result(FunctionCallInfo fcinfo, SketchEstimate estimate);
+
+/* The row of an _info function: the parameters, kind, bytes, and this error. */
+extern Datum sketch_info_result(FunctionCallInfo fcinfo, const SketchValue *value, Datum error);
+
+#endif /* SKETCH_PG_CALL_H */

@@ -1,0 +1,12 @@
+/*
+ * module.h
+ *	  The extension's settings.
+ */
+#ifndef SKETCH_PG_MODULE_H
+#define SKETCH_PG_MODULE_H
+
+extern double sketch_similarity_threshold;
+extern int sketch_cluster_memory; /* kB */
+extern int sketch_cache_memory;	  /* kB */
+
+#endif /* SKETCH_PG_MODULE_H */
