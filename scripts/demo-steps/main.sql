@@ -1,0 +1,20 @@
+-- What scripts/demo runs. Standard input holds the rows from read-files.
+
+\pset footer off
+\pset pager off
+
+CREATE EXTENSION sketch;
+SET work_mem = '64MB';
+SET jit = off;
+
+\ir report.sql
+\ir files.sql
+\if :found_text
+	\ir words.sql
+	\ir near_duplicates.sql
+	\ir clicks.sql
+	\echo 'Next: "make demo DATA=dir" reads your own text, and "make psql" opens a server to play with.'
+\else
+	\set VERBOSITY terse
+	DO $$ BEGIN RAISE 'DATA has no UTF-8 text file with a word in it'; END $$;
+\endif
