@@ -58,7 +58,9 @@ capacity_in_hundredths(int index)
 static double
 rate_at(int index)
 {
-	return (10 + index % 90) / (double) powers_of_ten[10 - index / 90];
+	uint64_t divisor = powers_of_ten[10 - index / 90];
+
+	return (10 + index % 90) / (double) divisor;
 }
 
 SketchSize

@@ -29,7 +29,10 @@ sketch_cluster_start(SketchCluster *cluster, uint32_t rows, size_t width)
 	cluster->entries = sketch_alloc(rows * sizeof(uint64_t));
 	cluster->scratch = sketch_alloc(rows * sizeof(uint64_t));
 	for (uint32_t row = 0; row < rows; row++)
+	{
 		cluster->parents[row] = row;
+		sketch_poll_step(row);
+	}
 }
 
 void

@@ -76,7 +76,10 @@ rate_band(const Pass *pass, int band)
 	{
 		end = sketch_cluster_bucket_end(entries, count, start);
 		for (size_t i = start; end - start > 1 && i < end; i++)
+		{
 			rarities[(uint32_t) entries[i]] = rarity_of(end - start);
+			sketch_poll_step(i);
+		}
 	}
 }
 
@@ -131,7 +134,7 @@ run_pass(SketchCluster *cluster, int slots, int band_rows)
 	for (uint32_t member = 0; member < cluster->member_count; member++)
 	{
 		keep_prefix(&pass, member);
-		sketch_poll_step(member);
+		sketch_poll();
 	}
 	for (int band = 0; band < pass.bands; band++)
 		join_band(&pass, band);

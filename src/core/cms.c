@@ -154,7 +154,7 @@ static inline uint64_t
 state_entry(const Cms *cms, const uint64_t *sorted, size_t index, uint32_t *cell)
 {
 	sketch_poll_step(index);
-	if (sorted != NULL)
+	if (cms->counters == NULL)
 		return table_entry(cms, sorted[index], cell);
 	*cell = (uint32_t) index;
 	return cms->counters[index];
@@ -170,7 +170,7 @@ cms_encode(const void *state, SketchBuffer *out)
 
 	uint64_t *sorted = cms->counters == NULL ? sketch_table_sorted(&cms->table) : NULL;
 	size_t cells = sketch_cms_cells(cms->shape);
-	size_t entries = sorted != NULL ? cms->table.entries : cells;
+	size_t entries = cms->counters == NULL ? cms->table.entries : cells;
 	size_t occupied = 0;
 	uint64_t all_bits = 0;
 	uint32_t cell;
@@ -266,11 +266,11 @@ apply_counters(Cms *cms, const SketchCmsReader *source, bool subtract)
 	const uint8_t *entries = reader.value->body + reader.run.offset;
 	SketchCmsShape shape = cms->shape;
 	int shift = reader.shape.log2_width - shape.log2_width;
-	uint64_t unseen[SKETCH_CMS_MAX_DEPTH] = {0};
+	uint64_t unseen[SKETCH_CMS_MAX_DEPTH];
 	uint32_t column = 0;
 	uint32_t row = UINT32_MAX;
 
-	for (uint32_t i = 0; i < reader.shape.depth; i++)
+	for (uint32_t i = 0; i < SKETCH_CMS_MAX_DEPTH; i++)
 		unseen[i] = (uint64_t) reader.total;
 	for (size_t i = 0; i < reader.run.count; i++)
 	{

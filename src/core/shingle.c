@@ -74,6 +74,7 @@ next_shingle(SketchShingler *shingler, SketchShingle *shingle)
 bool
 sketch_shingler_next(SketchShingler *shingler, SketchShingle *shingle)
 {
+	sketch_poll_step(shingler->tokens);
 	return next_shingle(shingler, shingle);
 }
 

@@ -17,7 +17,10 @@
 		.name = "bits", .min = 64, .max = SKETCH_SIMHASH_MAX_BITS, .step = 64, .standard = 64      \
 	}
 
-/* A weight is summed as a whole number of these, so that row order cannot matter. */
+/*
+ * A weight is summed as a whole number of these, so that row order cannot matter.
+ * sketch_add_key() takes that number; sketch_add_hashes() gives each key a whole 1.
+ */
 #define SKETCH_SIMHASH_WEIGHT_UNIT 0x1p-24
 
 /* The finished fingerprint.  It folds, but takes no keys, and is never empty. */

@@ -4,6 +4,9 @@
  */
 #include "core/sketch.h"
 
+/* A type makes room for a whole batch of hashes, and cannot be cancelled within one. */
+#define LARGEST_BATCH 1024
+
 void
 sketch_clear(Sketch *sketch)
 {
@@ -43,6 +46,11 @@ SketchStatus
 sketch_add_hashes(Sketch *sketch, SketchKind kind, const uint64_t *hashes, size_t count)
 {
 	SKETCH_TRY(admit_kind(sketch, kind));
+	for (; count > LARGEST_BATCH; count -= LARGEST_BATCH, hashes += LARGEST_BATCH)
+	{
+		SKETCH_TRY(sketch->type->add_hashes(sketch->state, hashes, LARGEST_BATCH));
+		sketch_poll();
+	}
 	return sketch->type->add_hashes(sketch->state, hashes, count);
 }
 
@@ -139,6 +147,7 @@ sketch_validate(const SketchType *type, const uint8_t *bytes, size_t length)
 	if (status == SKETCH_OK)
 	{
 		sketch_encode(&sketch, &again);
+		sketch_poll();
 		if (again.length != length || memcmp(again.data, bytes, length) != 0)
 			status = SKETCH_NOT_CANONICAL;
 	}

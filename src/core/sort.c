@@ -24,6 +24,7 @@ insertion_sort(uint64_t *sorted, const uint64_t *words, size_t count)
 		for (; place > 0 && sorted[place - 1] > word; place--)
 			sorted[place] = sorted[place - 1];
 		sorted[place] = word;
+		sketch_poll_step(i);
 	}
 }
 
@@ -56,7 +57,10 @@ sketch_sort(uint64_t *words, uint64_t *scratch, size_t count)
 	sketch_poll();
 	memset(ends, 0, buckets * sizeof(uint32_t));
 	for (size_t i = 0; i < count; i++)
+	{
 		ends[(words[i] - least) >> shift]++;
+		sketch_poll_step(i);
+	}
 	for (size_t bucket = 0; bucket < buckets; bucket++)
 	{
 		uint32_t members = ends[bucket];

@@ -36,6 +36,7 @@ sketch_table_sorted(const SketchTable *table)
 	{
 		entries[count] = table->slots[i];
 		count += table->slots[i] != 0;
+		sketch_poll_step(i);
 	}
 	sketch_sort(entries, entries + count, count);
 	return entries;

@@ -112,7 +112,7 @@ guarantees_survive_any_merge_tree(void)
 	{
 		Stream stream = {.items = random_zipf(MAX_ITEMS), .pattern = trial % 4};
 		SketchSize capacity = random_size(&sketch_topk_type);
-		SketchValue parts[MAX_PARTS];
+		SketchValue parts[MAX_PARTS] = {0};
 		size_t count = random_zipf(MAX_PARTS);
 
 		stream.heaviest = random_below(2) ? 1 : random_zipf((size_t) 1 << 46);
