@@ -1,0 +1,114 @@
+# The demo reads a directory of awkward files, and says what it could not use.
+
+use strict;
+use warnings;
+
+use Encode qw(encode);
+use File::Basename qw(dirname);
+use File::Path qw(make_path);
+use IPC::Run qw(run);
+use POSIX qw(mkfifo);
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+# Returns a new directory that holds these files.
+sub directory_of
+{
+	my (%files) = @_;
+	my $directory = PostgreSQL::Test::Utils::tempdir() . q{/it's a "dir" $(false) :x \\};
+
+	make_path($directory);
+	while (my ($name, $bytes) = each %files)
+	{
+		make_path(dirname("$directory/$name"));
+		append_to_file("$directory/$name", $bytes);
+	}
+	return $directory;
+}
+
+# Returns whether the demo succeeded, and its output without the padding of its tables.
+sub demo
+{
+	local $ENV{DATA} = shift;
+	local $ENV{CLICKS} = 100_000;
+	my $succeeded = run([ 'scripts/demo' ], \undef, '>&', \my $output);
+
+	return ($succeeded, $output =~ s/ *\| */|/gr =~ s/^ +| +$//gmr);
+}
+
+my $text = join '', map { "caf\xC3\xA9 word$_\n" } 1 .. 100;
+my $data = directory_of(
+	'clean.txt' => $text,
+	'windows.txt' => "\xEF\xBB\xBF" . $text =~ s/\n/\r\n/gr,
+	"o'dd \\ dir/new\nline \"\xFF\"'); --" => $text =~ s/word50\b/edited/r,
+	'empty.txt' => '',
+	'long word.txt' => 'x' x 5000,
+	'latin1.txt' => "caf\xE9",
+	'nul.txt' => "a\0b",
+	'surrogate.txt' => "\xED\xA0\x80",
+	'utf16.txt' => encode('UTF-16', 'some text'),
+	'huge.txt' => '',
+	'secret.txt' => 'secret',
+	'closed/file.txt' => 'secret',
+	'.git/config' => 'secret');
+truncate "$data/huge.txt", 33 << 20 or die "truncate: $!";
+chmod 0, "$data/secret.txt", "$data/closed" or die "chmod: $!";
+symlink '.', "$data/loop" or die "symlink: $!";
+mkfifo("$data/pipe", oct 600) or die "mkfifo: $!";
+
+my ($succeeded, $output) = demo($data);
+chmod oct 700, "$data/closed" or die "chmod: $!";
+ok($succeeded, 'the demo runs to its end') or diag $output;
+
+is_deeply(
+	{ $output =~ /^Skipped (.*): (.*)$/gm },
+	{
+		(map { ("$_.txt" => 'not UTF-8 text') } qw(latin1 nul surrogate utf16)),
+		'huge.txt' => 'larger than 32 MB',
+		'secret.txt' => 'Permission denied',
+		'closed' => 'Permission denied',
+		'.git' => 'a hidden directory',
+		'loop' => 'a symbolic link',
+		'pipe' => 'not a regular file'
+	},
+	'each file that is skipped is named, with the reason');
+
+sub has_line
+{
+	my ($start, $claim) = @_;
+
+	return like($output, qr/^\Q$start\E/m, $claim);
+}
+
+has_line('Files: 5. Directories: 2. Words: 601.', 'the others are read');
+is(scalar(() = $output =~ /Workers Launched: [1-9]\n-> +Partial /g),
+	2, 'both rollups are built by parallel workers');
+has_line('t|t|t|t', 'merged rows equal a direct build');
+has_line('distinct words|hll|103|103|0.00|', 'a small vocabulary is counted exactly');
+has_line("distinct words in o'dd \\ dir/|hll|101|101|", 'a directory name stays text');
+has_line("uses of \"caf\xC3\xA9\"|cms|300|300|", 'a word is counted');
+has_line("caf\xC3\xA9|300|300|300|300", 'and is the top item');
+has_line('5|3|3|', 'three pairs of the five files make three clusters');
+has_line('clean.txt|windows.txt|1.000|1.000', 'a byte-order mark and CRLF change nothing');
+
+# One new word changes 5 of the 196 shingles: 191 / 201.
+my $odd_name = quotemeta q{"o'dd \\\\\\\\ dir/new\\nline \\"\\\\377\\"'); --"};
+like($output, qr/^clean\.txt\|$odd_name\|(0\.9\d\d|1\.000)\|0\.950$/m, 'an edited copy is found');
+
+my ($clicks) = $output =~ m{^\[4/4\](.*)}ms;
+my @errors = $clicks =~ /\|(?:hll|cms|bloom|minhash)\|[\d.]+\|[\d.]+\|(-?[\d.]+)\|/g;
+is(scalar(grep { abs($_) < 20 } @errors), 6, 'the six estimates about clicks are near the truth');
+
+for my $case (
+	[ "$data/missing", qr/missing does not exist/ ],
+	[ "$data/clean.txt", qr/clean\.txt is not a directory/ ],
+	[ directory_of(), qr/is empty/ ],
+	[ directory_of('photo.jpg' => "\xFF\xD8", 'blank' => '...'), qr/no UTF-8 text file/ ])
+{
+	my ($directory, $message) = @$case;
+
+	($succeeded, $output) = demo($directory);
+	ok(!$succeeded && $output =~ $message, "the demo fails with $message") or diag $output;
+}
+
+done_testing();
