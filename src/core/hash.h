@@ -5,6 +5,8 @@
 #ifndef SKETCH_CORE_HASH_H
 #define SKETCH_CORE_HASH_H
 
+/* Under GCC, xxHash would otherwise read through casts, which inlining exposes to alias rules. */
+#define XXH_FORCE_MEMORY_ACCESS 0
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
