@@ -1,0 +1,47 @@
+-- Membership.
+\i sql/include/setup.sql
+
+CREATE FUNCTION bloom_of(first int, last int, capacity float8, fpp float8 DEFAULT 0.01) RETURNS bloom
+RETURN (SELECT bloom_add_agg(i, capacity, fpp) FROM generate_series(first, last) AS i);
+
+SELECT bloom_contains(sketch => b, value => 'a'), b @> 'b' AS b, b @> 'c' AS c, bloom_cardinality(sketch => b)
+FROM bloom_add_array(bloom_empty(capacity => 1e6, fpp => 0.01), ARRAY['a', 'b', 'a']) AS b;
+
+-- At capacity.  The margin is three standard deviations of 100,000 probes.
+SELECT fpp,
+	(SELECT bool_and(b @> i) FROM generate_series(1, 20000) AS i) AS no_false_negative,
+	(SELECT count(*) FROM generate_series(-100000, -1) AS i WHERE b @> i)
+		<= 1.1 * 100000 * fpp + 3 * sqrt(100000 * fpp) AS meets_fpp,
+	current_fpp / fpp BETWEEN 0.7 AND 1.1 AS states_it,
+	abs(bloom_cardinality(b) / 20000 - 1) < 0.02 AS count_close,
+	8 * bytes <= 1.05 * 20000 * -ln(fpp) / ln(2) ^ 2 AS near_the_optimum
+FROM unnest(ARRAY[0.1, 0.01, 0.001, 0.0001, 0.000001]) AS asked,
+	bloom_of(1, 20000, 20000, asked) AS b, bloom_info(sketch => b);
+
+-- Parameters are rounded alike everywhere: the capacity up, and the rate down.
+SELECT capacity, fpp, b = bloom_empty()::bloom(12341, 0.0199) AS as_a_modifier,
+	b = (SELECT bloom_add_agg(NULL::int, 12341, 0.0199)) AS in_an_aggregate
+FROM bloom_empty(12341, 0.0199) AS b, bloom_info(b);
+SELECT bloom_add_agg(1, 500) = bloom_add_agg(1, 500, 0.01) AS capacity_alone,
+	bloom_empty(500) = bloom_empty()::bloom(500) AS also_in_a_modifier;
+
+-- An overfull filter warns once for each statement, and states its present rate.
+CREATE TABLE overfull AS SELECT bloom_of(1, 2000, 1000) AS b FROM generate_series(1, 3);
+SELECT DISTINCT current_fpp > 0.1 AS stated FROM overfull, bloom_info(b);
+\set VERBOSITY terse
+SELECT count(b || 0) AS added FROM overfull;
+SELECT count(bloom_add_array(b, ARRAY[0])) AS added_array FROM overfull;
+SELECT bloom_of(1, 900, 1000) || bloom_of(901, 1800, 1000) @> 1 AS merged;
+SELECT bloom_union_agg(b) @> 1 AS merged_column FROM overfull;
+SELECT bloom_cardinality(bloom_of(1, 20000, 10)) AS saturated;
+-- A little over is no cause for one.
+SELECT bloom_of(1, 1050, 1000) @> 1 AS quiet;
+\set VERBOSITY default
+
+-- A filter does not fold.
+SELECT bloom_of(1, 3, 1000) || bloom_of(1, 3, 2000);
+SELECT bloom_of(1, 3, 2000)::bloom(1000);
+SELECT bloom_union_agg(bloom_of(1, 3, 1000, fpp)) FROM unnest(ARRAY[0.1, 0.01]) AS fpp;
+
+-- Swapped arguments.
+SELECT bloom_empty(0.01, 1000000);
