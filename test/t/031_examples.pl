@@ -1,0 +1,97 @@
+# The programs in examples/ run as they stand, and their estimates are right.
+
+use strict;
+use warnings;
+
+use List::Util qw(all mesh);
+use PostgreSQL::Test::Utils;
+use SketchTest qw(start_node);
+use Test::More;
+
+my $node = start_node('examples');
+$node->safe_psql('postgres', 'DROP EXTENSION sketch');
+
+# Returns the tables that an example prints, each as a list of rows with named fields.
+sub tables_of
+{
+	my ($name) = @_;
+	my $output = $node->safe_psql('postgres', slurp_file("examples/$name.sql"),
+		extra_params => [ '--pset=tuples_only=off' ]);
+	my @tables;
+
+	for my $table (split /^\(\d+ rows?\)\n?/m, $output)
+	{
+		my (undef, $header, @rows) = map { [ split /\|/, $_, -1 ] } split /\n/, $table;
+		push @tables, [ map { +{ mesh $header, $_ } } @rows ];
+	}
+	return @tables;
+}
+
+sub each_row
+{
+	my ($table, $rows, $holds, $claim) = @_;
+
+	return ok(@$table == $rows && (all { $holds->() } @$table), $claim) || diag explain $table;
+}
+
+sub bounded { return $_->{low} <= $_->{exact} && $_->{exact} <= $_->{high} }
+
+sub error_within
+{
+	my ($low, $high) = @_;
+	my $error = $_->{estimate} - $_->{exact};
+
+	return $low <= $error && $error <= $high;
+}
+
+sub share_within
+{
+	my ($share) = @_;
+
+	return error_within(-$share * $_->{exact}, $share * $_->{exact});
+}
+
+my ($active, $retention, $pages) = tables_of('active_users');
+each_row($active, 3, sub { bounded() && share_within(0.02) }, 'active users are within 2%');
+each_row($retention, 2, sub { bounded() && share_within(0.03) }, 'retention is within 3%');
+each_row($pages, 5, sub { bounded() && share_within(0.01) }, 'page views are within 1%');
+is_deeply([ map { $_->{page} } @$pages ], [ map { "/page/$_" } 1 .. 5 ], 'the top pages are found');
+
+# A cms of width 8,192 is over by at most e / 8,192 of the window's 51,500 requests.
+my ($window, $keys, $over) = tables_of('api_traffic');
+each_row($window, 1, sub { $_->{same_bytes} eq 't' }, 'a sliding window equals a direct build');
+each_row($keys, 3, sub { error_within(0, 17) }, 'counts are close, and never too low');
+each_row($over, 5, sub { error_within(0, 17) }, 'every key over the limit is found, and no other');
+is_deeply([ grep { /flood/ } map { $_->{api_key} } @$over ],
+	[ 'late-flood' ], 'a flood that has left the window is forgotten');
+
+my ($boilerplate, $quoting, $kept) = tables_of('clean_corpus');
+each_row($boilerplate, 1, sub { $_->{item} =~ /^subscribe/ && bounded() && error_within(0, 8) },
+	'the footer is the most frequent run of words');
+each_row($quoting, 1, sub { $_->{estimate} == 20 && $_->{exact} == 20 },
+	'the 20 documents that quote the test set are found');
+each_row($kept, 1, sub { $_->{estimate} == 1000 && $_->{copies_kept} == 0 },
+	'the originals are kept, and no copy');
+
+my ($queued, $workers, $stored) = tables_of('crawler');
+each_row($queued, 1, sub { $_->{queued_twice} == 0 && error_within(-0.01 * $_->{exact}, 0) },
+	'no URL is queued twice, and under 1% are lost');
+each_row($workers, 4, sub { abs($_->{hosts} - 500) < 60 }, 'hosts are spread evenly');
+each_row($workers, 4, sub { $_->{moved} == ($_->{worker} eq 'd' ? $_->{hosts} : 0) },
+	"only the lost worker's hosts move");
+each_row($stored, 1, sub { $_->{estimate} == 1000 && $_->{stored_twice} == 0 },
+	'each article is stored once');
+
+my ($overcounts, $bytes) = tables_of('recurring_minimum');
+each_row($overcounts, 5, sub { $_->{undercounts} == 0 && $_->{two_passes} <= $_->{first_alone} },
+	'a second pass lowers counts, but never below the truth');
+each_row([ grep { $_->{keys} >= 2000 } @$overcounts ], 3,
+	sub { $_->{one_wider} < $_->{two_passes} / 2 }, 'with many keys, one wider sketch does better');
+each_row($bytes, 5, sub { $_->{one_wider} <= $_->{two_passes} }, 'and takes no more bytes');
+
+my ($printed) = slurp_file('docs/cms.md') =~ /^\| keys .*\n.*\n((?:\|.*\n)+)/m;
+is($printed =~ tr/ ,//dr,
+	join('', map { join('|', '', @$_{qw(keys first_alone two_passes one_wider)}, "\n") } @$overcounts),
+	'the manual gives these figures');
+
+done_testing();
