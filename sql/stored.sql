@@ -25,10 +25,10 @@ INSERT INTO compressed_out_of_line TABLE in_memory;
 SELECT count(pg_column_compression(cms)) > 0 AS some_cms, count(pg_column_compression(topk)) > 0 AS some_topk FROM compressed;
 
 -- Asks each question of each sketch many times, with the sketches taking turns.
-CREATE FUNCTION answers(source regclass) RETURNS SETOF text LANGUAGE plpgsql AS $$
+CREATE FUNCTION answers(source text) RETURNS SETOF text LANGUAGE plpgsql AS $$
 BEGIN
 	RETURN QUERY EXECUTE format($query$
-		WITH sketches AS MATERIALIZED (TABLE %s)
+		WITH sketches AS MATERIALIZED (SELECT * FROM %s)
 		SELECT (n, key, bloom @> key, cms_count(cms, key), cms_recurring(cms, key), cms_bounds(cms, key), cms_total(cms),
 				topk_bounds(topk, key), topk_total(topk), hll_bounds(hll), minhash <-> minhash_add(minhash_empty(1024), 1),
 				CASE WHEN key <= 3 THEN (hll_info(hll), cms_info(cms), bloom_info(bloom), minhash_info(minhash), topk_info(topk),
@@ -38,16 +38,22 @@ BEGIN
 END $$;
 
 SET work_mem = '256MB';
-CREATE TABLE expected AS SELECT * FROM answers('in_memory');
+-- Here each sketch has a query to itself.
+CREATE TABLE expected AS SELECT answers FROM sets, answers('in_memory WHERE n = ' || n);
 CREATE VIEW comparison AS
 SELECT source, count(*) AS answers, count(expected.answers) AS the_same
-FROM unnest('{out_of_line,compressed,compressed_out_of_line}'::regclass[]) AS source
+FROM unnest(ARRAY['in_memory', 'out_of_line', 'compressed', 'compressed_out_of_line']) AS source
 	CROSS JOIN answers(source) LEFT JOIN expected USING (answers)
-GROUP BY source ORDER BY source::text;
+GROUP BY source ORDER BY source;
 TABLE comparison;
 SET sketch.cache_memory = '64kB';
 TABLE comparison;
 RESET sketch.cache_memory;
+
+-- Two sketches of one size and total do not share their noise.  Each arm of the CASE sees only one.
+CREATE TABLE twins AS
+SELECT keys, cms_sum_agg(i, 6000 / keys, 64, 3) AS cms FROM unnest(ARRAY[100, 6000]) AS keys, generate_series(1, keys) AS i GROUP BY keys;
+SELECT bool_and(cms_bounds(cms, 1) = CASE keys WHEN 100 THEN cms_bounds(cms, 1) ELSE cms_bounds(cms, 1) END) AS as_if_alone FROM twins;
 
 -- A PL/pgSQL variable changes under one call site.
 DO $$
