@@ -13,11 +13,12 @@ OBJS := $(patsubst %.c,%.o,$(call sources,src/core/*.c src/pg/*.c))
 # `make demo DATA=dir` uses the same name.
 override DATA := $(call sources,sketch--*.sql)
 
-# PG_CPPFLAGS reaches the JIT bitcode as well as the objects. A fused multiply-add would make
-# results depend on the CPU.
-PG_CPPFLAGS = -I$(srcdir)/src -std=gnu11 -ffp-contract=off
-PG_CFLAGS = -Wno-declaration-after-statement -MMD -MP
+PG_CPPFLAGS = -I$(srcdir)/src
+# A fused multiply-add would make results depend on the CPU.
+PG_CFLAGS = -std=gnu11 -ffp-contract=off -Wno-declaration-after-statement -MMD -MP
 SHLIB_LINK = -lutf8proc -lm
+# Bitcode would give JIT nothing worth inlining, and calls to symbols that servers from 16 on hide.
+override with_llvm = no
 EXTRA_CLEAN = $(OBJS:.o=.d) build
 
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
@@ -38,8 +39,6 @@ else
 include $(PGXS)
 
 $(OBJS): $(srcdir)/Makefile | $(sort $(dir $(OBJS)))
-$(OBJS:.o=.bc): %.bc: %.c %.o
-	$(COMPILE.c.bc) -o $@ $<
 $(sort $(dir $(OBJS))):
 	$(MKDIR_P) $@
 

@@ -76,7 +76,7 @@ fail_changed_size(const SketchType *type, SketchSize a, SketchSize b)
 {
 	ereport(
 		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-		errmsg("parameters of a %s aggregate must not change within a group", type->name),
+		errmsg("%s parameters must not change within a group", type->name),
 		errdetail("One row asks for %s, and another for %s.", sketch_size_name(type, Min(a, b)),
 				  sketch_size_name(type, Max(a, b))),
 		type->add_key != NULL
@@ -86,16 +86,25 @@ fail_changed_size(const SketchType *type, SketchSize a, SketchSize b)
 			: errhint("To make one key of several columns, write (a, b)."));
 }
 
-/* Whether this row's parameters, which start at an argument, are those of the last. */
+/* Whether this row's parameters, which start at an argument, are known to be those of the last. */
 static inline bool
-same_parameters(FunctionCallInfo fcinfo, const SketchSite *site, const SketchType *type, int first)
+same_parameters(FunctionCallInfo fcinfo, const SketchSite *site, int first)
 {
 	for (int i = 0; first + i < PG_NARGS(); i++)
-		if (PG_ARGISNULL(first + i) ||
-			sketch_parameter_datum(&type->parameters[i], PG_GETARG_DATUM(first + i)) !=
-				site->parameters[i])
+		if (PG_ARGISNULL(first + i) || PG_GETARG_DATUM(first + i) != site->parameters[i] ||
+			!FLOAT8PASSBYVAL)
 			return false;
 	return true;
+}
+
+/* Whether this row has a state and a call site that are ready for it. */
+static pg_attribute_always_inline bool
+is_prepared(FunctionCallInfo fcinfo, int first)
+{
+	const SketchSite *site = fcinfo->flinfo->fn_extra;
+
+	return !PG_ARGISNULL(0) && site != NULL && state_argument(fcinfo)->sketch.size == site->size &&
+		   same_parameters(fcinfo, site, first);
 }
 
 static pg_noinline State *
@@ -105,12 +114,11 @@ prepare_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int bat
 	State *state = state_argument(fcinfo);
 
 	sketch_site_keyer(fcinfo, 1);
-	if (site->size == SKETCH_UNSIZED || !same_parameters(fcinfo, site, type, first))
+	if (site->size == SKETCH_UNSIZED || !same_parameters(fcinfo, site, first))
 	{
 		site->size = sketch_size_arguments(fcinfo, first, type);
 		for (int i = 0; first + i < PG_NARGS(); i++)
-			site->parameters[i] =
-				sketch_parameter_datum(&type->parameters[i], PG_GETARG_DATUM(first + i));
+			site->parameters[i] = PG_GETARG_DATUM(first + i);
 	}
 	if (state == NULL)
 		return create_state(fcinfo, type, site->size, batch);
@@ -123,13 +131,8 @@ prepare_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int bat
 static pg_attribute_always_inline State *
 begin_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int batch)
 {
-	const SketchSite *site = fcinfo->flinfo->fn_extra;
-	State *state = state_argument(fcinfo);
-
-	if (likely(state != NULL && site != NULL && state->sketch.size == site->size &&
-			   same_parameters(fcinfo, site, type, first)))
-		return state;
-	return prepare_step(fcinfo, type, first, batch);
+	return likely(is_prepared(fcinfo, first)) ? state_argument(fcinfo)
+											  : prepare_step(fcinfo, type, first, batch);
 }
 
 static Datum
@@ -149,25 +152,45 @@ direct_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int64 we
 	PG_RETURN_POINTER(state);
 }
 
-Datum
-sketch_call_add_step(FunctionCallInfo fcinfo, const SketchType *type)
+static pg_noinline Datum
+batched_step(FunctionCallInfo fcinfo, const SketchType *type)
 {
-	if (type->add_hashes == NULL)
-		return direct_step(fcinfo, type, 2, 1);
-
 	State *state = begin_step(fcinfo, type, 2, BATCH);
-	SketchSite *site = fcinfo->flinfo->fn_extra;
 	SketchKey key;
 
 	if (PG_ARGISNULL(1))
 		PG_RETURN_POINTER(state);
-	sketch_key_make(&site->keyer, PG_GETARG_DATUM(1), &key);
-	if (unlikely(state->pending_count == BATCH ||
-				 (key.kind != state->pending_kind && state->pending_count > 0)))
+	sketch_key_make(&sketch_site(fcinfo)->keyer, PG_GETARG_DATUM(1), &key);
+	if (state->pending_count == BATCH ||
+		(key.kind != state->pending_kind && state->pending_count > 0))
 		flush(state);
 	state->pending_kind = key.kind;
 	state->pending[state->pending_count++] = key.hash;
 	PG_RETURN_POINTER(state);
+}
+
+Datum
+sketch_call_add_step(FunctionCallInfo fcinfo, const SketchType *type)
+{
+	State *state = (State *) PG_GETARG_POINTER(0);
+	SketchSite *site = fcinfo->flinfo->fn_extra;
+	SketchKey key;
+
+	/* Nearly every row ends here.  Apart from the rest, this takes half the instructions. */
+	if (likely(is_prepared(fcinfo, 2) && !PG_ARGISNULL(1) && state->pending_count < BATCH &&
+			   state->pending_kind == site->keyer.kind &&
+			   sketch_key_make_plain(&site->keyer, PG_GETARG_DATUM(1), &key)))
+	{
+		state->pending[state->pending_count++] = key.hash;
+		PG_RETURN_POINTER(state);
+	}
+	return batched_step(fcinfo, type);
+}
+
+Datum
+sketch_call_item_step(FunctionCallInfo fcinfo, const SketchType *type)
+{
+	return direct_step(fcinfo, type, 2, 1);
 }
 
 Datum

@@ -9,11 +9,16 @@
 
 #include "core/sketch.h"
 
-/* Transition functions: (state, value [, parameters]), (state, value, weight [, parameters]) and
- * (state, sketch). */
+/* (state, value [, parameters]), for a type that needs only hashes, and for one that needs bytes.
+ */
 extern Datum sketch_call_add_step(FunctionCallInfo fcinfo, const SketchType *type);
-extern Datum sketch_call_sum_step(FunctionCallInfo fcinfo, const SketchType *type);
+extern Datum sketch_call_item_step(FunctionCallInfo fcinfo, const SketchType *type);
+
+/* (state, sketch) */
 extern Datum sketch_call_union_step(FunctionCallInfo fcinfo, const SketchType *type);
+
+/* (state, value, weight [, parameters]) */
+extern Datum sketch_call_sum_step(FunctionCallInfo fcinfo, const SketchType *type);
 
 /* sketch_call_sum_step(), for a caller that reads the weight itself. */
 extern Datum sketch_weighted_step(FunctionCallInfo fcinfo, const SketchType *type, int64 weight);

@@ -22,7 +22,7 @@ typedef struct SketchSite
 
 	/* An aggregate's latest parameters, and their size; SKETCH_UNSIZED before the first row. */
 	SketchSize size;
-	double parameters[SKETCH_MAX_PARAMETERS];
+	Datum parameters[SKETCH_MAX_PARAMETERS];
 
 	SketchStored sketches[2];
 	TupleDesc result;

@@ -104,6 +104,12 @@ Datum
 sketch_call_cluster(FunctionCallInfo fcinfo, const SketchSignature *signature)
 {
 	WindowObject window = PG_WINDOW_OBJECT();
+
+	/* Anyone can put a window function behind an operator. */
+	if (!WindowObjectIsValid(window))
+		ereport(ERROR, errcode(ERRCODE_WINDOWING_ERROR),
+				errmsg("%s_cluster() needs an OVER clause", signature->type->name));
+
 	Partition *partition = WinGetPartitionLocalMemory(window, sizeof(Partition));
 	int64 row = WinGetCurrentPosition(window);
 

@@ -19,6 +19,7 @@
 #include "utils/uuid.h"
 
 #include "core/canonical.h"
+#include "pg/io.h"
 
 /* An enum's labels get consecutive even OIDs, so these slots rarely clash. */
 #define LABEL_SLOTS 512
@@ -55,6 +56,18 @@ scalar_kind(Oid type)
 	return SKETCH_NO_KIND;
 }
 
+static bool
+is_sketch_type(Oid type)
+{
+	FmgrInfo output;
+	Oid function;
+	bool varlena;
+
+	getTypeOutputInfo(type, &function, &varlena);
+	fmgr_info(function, &output);
+	return output.fn_addr == sketch_sql_out;
+}
+
 static const char *
 cast_hint(Oid type)
 {
@@ -64,6 +77,8 @@ cast_hint(Oid type)
 	get_type_category_preferred(type, &category, &preferred);
 	if (type == JSONOID)
 		return "Cast it to jsonb.";
+	if (is_sketch_type(type))
+		return "To merge sketches, use a _union_agg aggregate or a _union function.";
 	if (category == TYPCATEGORY_NUMERIC)
 		return type == MONEYOID ? "Cast it to numeric." : "Cast it to bigint.";
 	if (category == TYPCATEGORY_STRING)

@@ -51,10 +51,9 @@ sketch_key_of_bytes(SketchKind kind, const void *bytes, size_t length, SketchKey
 	*key = (SketchKey){kind, sketch_hash_bytes(bytes, length), bytes, length};
 }
 
-/* The key's bytes last until the next call, and no longer than the datum and the current context.
- */
-static pg_attribute_always_inline void
-sketch_key_make(SketchKeyer *keyer, Datum datum, SketchKey *key)
+/* Makes the commonest keys, which need no allocation; returns false for any other. */
+static pg_attribute_always_inline bool
+sketch_key_make_plain(SketchKeyer *keyer, Datum datum, SketchKey *key)
 {
 	const struct varlena *string = (const struct varlena *) DatumGetPointer(datum);
 
@@ -66,6 +65,16 @@ sketch_key_make(SketchKeyer *keyer, Datum datum, SketchKey *key)
 			 !VARATT_IS_COMPRESSED(string))
 		sketch_key_of_bytes(SKETCH_TEXT, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string), key);
 	else
+		return false;
+	return true;
+}
+
+/* The key's bytes last until the next call, and no longer than the datum and the current context.
+ */
+static pg_attribute_always_inline void
+sketch_key_make(SketchKeyer *keyer, Datum datum, SketchKey *key)
+{
+	if (!sketch_key_make_plain(keyer, datum, key))
 		sketch_key_make_any(keyer, datum, key);
 }
 

@@ -159,5 +159,5 @@ sketch_refuse_input(SketchStatus status, const SketchType *type, const bytea *in
 	else
 		errsave(escontext, errcode(sqlstate), errmsg("invalid %s value", type->name),
 				errdetail("%s", damage_detail(status)),
-				errhint("Give the whole of a %s, exactly as it was output.", type->name));
+				errhint("Give the whole value, exactly as it was output."));
 }

@@ -28,12 +28,15 @@
 /* A scan meets each value once, and should not fill memory with their keys. */
 #define MAX_ENTRIES 4096
 
+#define LOADING_STEP (1 << 20)
+
 typedef struct SketchStoredEntry
 {
 	uint64 hash; /* of the key */
 	struct varlena *key;
-	size_t spent;		   /* on it so far, in bytes */
-	struct varlena *whole; /* NULL until that has passed its length */
+	size_t spent;		  /* on it so far, in bytes */
+	size_t length;		  /* of the value, detoasted */
+	const uint8_t *whole; /* NULL until spent has reached that */
 } Entry;
 
 static inline bool
@@ -84,23 +87,48 @@ find_entry(SketchStored *stored, MemoryContext parent, const struct varlena *toa
 		struct varlena *key = memcpy(MemoryContextAlloc(stored->context, length), toasted, length);
 
 		entry = hash_search(stored->entries, &hash, HASH_ENTER, NULL);
-		*entry = (Entry){.hash = hash, .key = key};
+		*entry = (Entry){.hash = hash,
+						 .key = key,
+						 .length = toast_raw_datum_size(PointerGetDatum(key)) - VARHDRSZ};
 	}
 	stored->latest = entry;
 	return entry;
 }
 
-static struct varlena *
+static bool
+has_cheap_slices(const struct varlena *toasted)
+{
+	varatt_external pointer;
+
+	if (!VARATT_IS_EXTERNAL_ONDISK(toasted))
+		return false;
+	VARATT_EXTERNAL_GET_POINTER(pointer, toasted);
+	return !VARATT_EXTERNAL_IS_COMPRESSED(pointer);
+}
+
+/* The copy ends on a cache line, so that each block of a filter is one line. */
+static const uint8_t *
 keep_whole(SketchStored *stored, MemoryContext parent, struct varlena *toasted, size_t length)
 {
 	make_room(stored, parent, length);
 
 	Entry *entry = find_entry(stored, parent, toasted);
-	MemoryContext caller = MemoryContextSwitchTo(stored->context);
+	char *memory = MemoryContextAlloc(stored->context, length + PG_CACHE_LINE_SIZE);
+	uint8_t *whole = (uint8_t *) (CACHELINEALIGN(memory + length) - length);
+	size_t step = has_cheap_slices(toasted) ? LOADING_STEP : length;
 
-	entry->whole = detoast_attr(toasted);
-	MemoryContextSwitchTo(caller);
-	return entry->whole;
+	for (size_t offset = 0; offset < length; offset += step)
+	{
+		size_t wanted = Min(step, length - offset);
+		struct varlena *part = detoast_attr_slice(toasted, (int32) offset, (int32) wanted);
+
+		if (VARSIZE_ANY_EXHDR(part) != wanted)
+			elog(ERROR, "compressed sketch is shorter than its header says");
+		memcpy(whole + offset, VARDATA_ANY(part), wanted);
+		pfree(part);
+	}
+	entry->whole = whole;
+	return whole;
 }
 
 /* Points the value at length bytes.  A header that was just checked is not checked again. */
@@ -138,29 +166,18 @@ read_slice(const SketchValue *value, size_t offset, size_t length)
 		detoast_attr_slice(stored->toasted, (int32) offset, (int32) length));
 }
 
-static bool
-has_cheap_slices(const struct varlena *toasted)
-{
-	varatt_external pointer;
-
-	if (!VARATT_IS_EXTERNAL_ONDISK(toasted))
-		return false;
-	VARATT_EXTERNAL_GET_POINTER(pointer, toasted);
-	return !VARATT_EXTERNAL_IS_COMPRESSED(pointer);
-}
-
 static pg_noinline const SketchValue *
 open_toasted(SketchStored *stored, MemoryContext parent, const SketchType *type,
 			 struct varlena *toasted, SketchReads reads)
 {
 	Entry *entry = find_entry(stored, parent, toasted);
-	size_t length = toast_raw_datum_size(PointerGetDatum(toasted)) - VARHDRSZ;
+	size_t length = entry->length;
 	size_t cost = has_cheap_slices(toasted) ? Min((size_t) reads * SLICE_COST, length) : length;
 
 	if (entry->whole != NULL)
-		return point_at_whole(stored, type, entry->whole);
+		return point_at(stored, type, entry->whole, length);
 	if (entry->spent >= length && length / 1024 <= (size_t) sketch_cache_memory)
-		return point_at_whole(stored, type, keep_whole(stored, parent, toasted, length));
+		return point_at(stored, type, keep_whole(stored, parent, toasted, length), length);
 	entry->spent += cost;
 	if (cost == length)
 		return point_at_whole(stored, type, detoast_attr(toasted));
@@ -186,6 +203,6 @@ sketch_stored_open(SketchStored *stored, MemoryContext parent, const SketchType 
 	if (VARATT_IS_EXTERNAL(varlena) && !VARATT_IS_EXTERNAL_ONDISK(varlena))
 		return point_at_whole(stored, type, detoast_attr(varlena));
 	if (latest != NULL && latest->whole != NULL && has_key(latest, varlena))
-		return point_at_whole(stored, type, latest->whole);
+		return point_at(stored, type, latest->whole, latest->length);
 	return open_toasted(stored, parent, type, varlena, reads);
 }

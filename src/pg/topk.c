@@ -28,7 +28,7 @@ SKETCH_BIND(sketch_sql_topk_empty, sketch_call_empty, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_add, sketch_call_add, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_add_array, sketch_call_add_array, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_union, sketch_call_union, &sketch_topk_type);
-SKETCH_BIND(sketch_sql_topk_add_step, sketch_call_add_step, &sketch_topk_type);
+SKETCH_BIND(sketch_sql_topk_add_step, sketch_call_item_step, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_sum_step, sketch_call_sum_step, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_union_step, sketch_call_union_step, &sketch_topk_type);
 SKETCH_BIND(sketch_sql_topk_add_combine, sketch_call_add_combine, &sketch_topk_type);
