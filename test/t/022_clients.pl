@@ -1,0 +1,158 @@
+# Prepared statements from psycopg and JDBC, in text and in binary.
+#
+# A program in test/clients reads a statement a line, with a tab before each "kind:value" to bind,
+# and prints a line for each: the first column's values, or the error.
+
+use strict;
+use warnings;
+
+use IPC::Run;
+use PostgreSQL::Test::Utils;
+use SketchTest qw(start_node);
+use Test::More;
+
+# Debian's Python is the one that has Debian's psycopg.
+my @python = ('/usr/bin/python3');
+my $driver = '/usr/share/java/postgresql.jar';
+my @java = ('java', '--class-path', $driver);
+
+my $node = start_node('main',
+	conf => "listen_addresses = '127.0.0.1'\nplan_cache_mode = force_generic_plan");
+
+sub value_of
+{
+	my ($sql) = @_;
+	return $node->safe_psql('postgres', $sql);
+}
+
+value_of(
+	q{
+	CREATE TABLE seen AS
+	SELECT bloom_add_agg(i) AS ids, bloom_add_agg('user' || i) AS names,
+	       bloom_add_agg(md5(i::text)::uuid) AS uuids, hll_add_agg(i) AS users,
+	       cms_add_agg('page' || i % 4) AS pages
+	FROM generate_series(1, 100) AS i;
+
+	CREATE TABLE copies (users hll(12));
+
+	CREATE TABLE documents AS
+	SELECT id, minhash_text('text number ' || id / 2) AS signature,
+	       hashint8extended(id / 2, 0)::simhash AS fingerprint
+	FROM generate_series(0, 9999) AS id;
+	CREATE INDEX by_signature ON documents USING gin (signature);
+	CREATE INDEX by_fingerprint ON documents USING gin (fingerprint);
+	ANALYZE documents});
+
+my $hll_oid = value_of(q{SELECT 'hll'::regtype::oid});
+my $users = value_of('SELECT users FROM seen');
+my $uuid = value_of(q{SELECT md5('7')::uuid});
+my $signature = value_of('SELECT signature FROM documents WHERE id = 14');
+my $fingerprint = value_of('SELECT hashint8extended(7, 0)');
+
+my $contains = 'SELECT bloom_contains(%s, ?)::text FROM seen';
+my $store = 'INSERT INTO copies VALUES (%s) RETURNING users::bytea';
+my $find = 'SELECT id FROM documents WHERE %s ORDER BY id';
+my $scans = q{SELECT pg_stat_get_xact_numscans('%s'::regclass)};
+
+# A claim, its result, the statement and the values to bind.
+my @cases = (
+	[ 'an integer is a key', 'true', sprintf($contains, 'ids'), 'integer:7' ],
+	[ 'a key that was not added', 'false', sprintf($contains, 'ids'), 'integer:7000000000' ],
+	[ 'a decimal is the same key', 'true', sprintf($contains, 'ids'), 'decimal:7.00' ],
+	[ 'a string is a key', 'true', sprintf($contains, 'names'), 'string:user7' ],
+	[ 'a uuid is a key', 'true', sprintf($contains, 'uuids'), "uuid:$uuid" ],
+	[ 'a string is not a uuid', qr/::uuid/, sprintf($contains, 'uuids'), "string:$uuid" ],
+	[ 'until it is cast', 'true', 'SELECT (uuids @> ?::uuid)::text FROM seen', "string:$uuid" ],
+	[ 'a string is counted', 25, 'SELECT cms_count(pages, ?) FROM seen', 'string:page1' ],
+	[   'a weight is added', 30, 'SELECT cms_count(cms_add(pages, ?, ?), ?) FROM seen',
+		'string:page1', 'integer:5', 'string:page1'
+	],
+	[   'an array of integers is added', 102,
+		'SELECT hll_cardinality(hll_add_array(users, ?))::int FROM seen', 'integers:100,101,102'
+	],
+	[   'an array of strings is added', 27,
+		q{SELECT cms_count(cms_add_array(pages, ?), 'page1') FROM seen}, 'strings:page1,page1'
+	],
+	[   'a size is bound', 14,
+		'SELECT (hll_info(hll_add_agg(id, ?::int))).log2m FROM documents', 'integer:14'
+	],
+
+	[ 'a sketch is read', $users, 'SELECT users FROM seen' ],
+	[ 'a sketch is read as bytea', $users, 'SELECT users::bytea FROM seen' ],
+	[ 'a sketch is stored', $users, sprintf($store, '?'), "hll:$users" ],
+	[ 'a sketch is stored from bytes', $users, sprintf($store, '?::hll'), "bytes:$users" ],
+	[ 'a sketch is stored from a string', $users, sprintf($store, '?::hll'), "string:$users" ],
+	[   'a truncated sketch is refused', qr/invalid hll/,
+		sprintf($store, '?'), 'hll:' . substr($users, 0, -2)
+	],
+
+	# A backend keeps its count of index scans to itself until the transaction ends.
+	[ 'a transaction begins', '', 'BEGIN' ],
+	[   'a text and a threshold find near-duplicates', '14,15',
+		sprintf($find, 'minhash_similar(signature, minhash_text(?), ?)'),
+		'string:Text number 7', 'float:0.8'
+	],
+	[ 'a signature finds them', '14,15', sprintf($find, 'signature % ?::minhash'), "bytes:$signature" ],
+	[   'a fingerprint and a distance find them', '14,15',
+		sprintf($find, 'simhash_within(fingerprint, ?::bigint::simhash, ?::int)'),
+		"integer:$fingerprint", 'integer:3'
+	],
+	[ 'the minhash index served both', 2, sprintf($scans, 'by_signature') ],
+	[ 'the simhash index served the third', 1, sprintf($scans, 'by_fingerprint') ],
+	[   'all three plans were generic', 3,
+		q{SELECT sum(generic_plans) FROM pg_prepared_statements WHERE statement ~ '^SELECT id '}
+	]);
+
+sub test_statements
+{
+	my ($client, @command) = @_;
+	my $input = join '', map { join("\t", @{$_}[ 2 .. $#{$_} ]) . "\n" } @cases;
+
+	for my $mode ('text', 'binary')
+	{
+		IPC::Run::run([ @command, $node->port, $mode, $hll_oid ], \$input, \my $output)
+		  or die "$client failed";
+		my @results = split /\n/, $output;
+
+		for my $case (@cases)
+		{
+			my ($claim, $expected) = @{$case};
+			my $compare = ref $expected ? \&like : \&is;
+			$compare->(shift @results, $expected, "$client, $mode: $claim");
+		}
+	}
+	return;
+}
+
+# Runs the manual's program in this language on the manual's tables.
+sub test_manual
+{
+	my ($language, @command) = @_;
+	my $page = slurp_file('docs/clients.md');
+	my ($tables, $program, $output) = map { $page =~ /^```$_\n(.*?)^```/ms } 'sql', $language, 'text';
+	my $file = PostgreSQL::Test::Utils::tempdir() . "/Example.$language";
+
+	value_of("CREATE DATABASE $language");
+	$node->safe_psql($language, "CREATE EXTENSION sketch; $tables");
+	append_to_file($file, $program);
+	command_like([ @command, $file, 'postgresql://127.0.0.1:' . $node->port . "/$language" ],
+		qr/^\Q$output\E$/, "the manual's $language program");
+	return;
+}
+
+SKIP:
+{
+	skip 'psycopg is not installed', 1 unless eval { run_log([ @python, '-c', 'import psycopg' ]) };
+	test_statements('psycopg', @python, 'test/clients/run_statements.py');
+	test_manual('python', @python);
+}
+
+SKIP:
+{
+	skip 'a JDK and the JDBC driver are not both installed', 1
+	  unless -f $driver && eval { run_log([ 'javac', '--version' ]) };
+	test_statements('JDBC', @java, 'test/clients/RunStatements.java');
+	test_manual('java', @java);
+}
+
+done_testing();
