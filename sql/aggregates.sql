@@ -2,21 +2,25 @@
 \i sql/include/setup.sql
 \set all_types 'hll cms bloom minhash topk simhash'
 
-CREATE TABLE events AS SELECT i, i % 3 AS a, i % 7 AS b, draw(i::text, 300) AS key FROM generate_series(1, 1000) AS i;
+CREATE TABLE events AS SELECT i, i % 3 AS a, i % 7 AS b, draw(i::text, 300) AS key
+FROM generate_series(1, 1000) AS i;
 
 SELECT * FROM each_type($$
-	SELECT T_add_agg(key) FILTER (WHERE a = 1) = (SELECT T_add_agg(key) FROM events WHERE a = 1) AS filtered,
-		T_add_agg(DISTINCT key) = (SELECT T_add_agg(key) FROM (SELECT DISTINCT key FROM events) AS keys) AS distinct,
+	SELECT T_add_agg(key) FILTER (WHERE a = 1) = (SELECT T_add_agg(key) FROM events
+		WHERE a = 1) AS filtered,
+		T_add_agg(DISTINCT key) = (SELECT T_add_agg(key)
+			FROM (SELECT DISTINCT key FROM events) AS keys) AS distinct,
 		T_add_agg(key ORDER BY key DESC) = T_add_agg(key) AS ordered,
 		T_add_agg((a, b)::text ORDER BY i) = T_add_agg((a, b)::text) AS computed
 	FROM events
 $$, :'all_types');
-SELECT hll_add_agg(DISTINCT (a, b)) = hll_add_agg((a, b)) AS distinct_rows, approx_count_distinct((a, b)) FROM events;
+SELECT hll_add_agg(DISTINCT (a, b)) = hll_add_agg((a, b)) AS distinct_rows,
+	approx_count_distinct((a, b)) FROM events;
 
 SELECT $$
 	SELECT count(*) AS groups,
 		bool_and(sketch = (SELECT T_add_agg(key) FROM events
-						   WHERE a = coalesce(g.a, a) AND b = coalesce(g.b, b))) AS same_bytes
+			WHERE a = coalesce(g.a, a) AND b = coalesce(g.b, b))) AS same_bytes
 	FROM (SELECT a, b, T_add_agg(key) AS sketch FROM events GROUP BY CUBE (a, b)) AS g
 $$ AS grouping_sets \gset
 SELECT * FROM each_type(:'grouping_sets', :'all_types');
@@ -25,20 +29,23 @@ SELECT * FROM each_type(:'grouping_sets', :'all_types');
 RESET enable_hashagg;
 
 -- Windows call the final function again and again on one state.
-SELECT i, approx_count_distinct(i) OVER w, #hll_add_agg(i) OVER w AS hll, cms_total(cms_add_agg(i) OVER w),
+SELECT i, approx_count_distinct(i) OVER w, #hll_add_agg(i) OVER w AS hll,
+	cms_total(cms_add_agg(i) OVER w),
 	bloom_cardinality(bloom_add_agg(i) OVER w), topk_total(topk_sum_agg(i, 10) OVER w)
 FROM generate_series(1, 3) AS i WINDOW w AS (ORDER BY i);
 
 SELECT * FROM each_type($$
 	SELECT bool_and(running = (SELECT T_add_agg(key) FROM events WHERE i <= w.i)) AS running,
-		bool_and(sliding = (SELECT T_add_agg(key) FROM events WHERE i BETWEEN w.i - 70 AND w.i)) AS sliding
+		bool_and(sliding = (SELECT T_add_agg(key) FROM events WHERE i BETWEEN w.i - 70 AND w.i))
+			AS sliding
 	FROM (SELECT i, T_add_agg(key) OVER (ORDER BY i) AS running,
-			  T_add_agg(key) OVER (ORDER BY i ROWS 70 PRECEDING) AS sliding
-		  FROM events WHERE i <= 200) AS w
+		T_add_agg(key) OVER (ORDER BY i ROWS 70 PRECEDING) AS sliding
+		FROM events WHERE i <= 200) AS w
 $$, :'all_types');
 
 -- Looking at a topk that is full does not disturb it.
-SELECT (array_agg(running ORDER BY i DESC))[1] = (SELECT topk_add_agg(key, 20 ORDER BY i) FROM events) AS undisturbed
+SELECT (array_agg(running ORDER BY i DESC))[1] = (SELECT topk_add_agg(key, 20 ORDER BY i)
+	FROM events) AS undisturbed
 FROM (SELECT i, topk_add_agg(key, 20) OVER (ORDER BY i) AS running FROM events) AS w;
 
 -- A hash aggregate that spills to disk.
@@ -61,7 +68,9 @@ $$, :'all_types');
 SELECT a, (hll_info(hll_add_agg(key, 10 + a))).log2m FROM events GROUP BY a ORDER BY a;
 SELECT hll_add_agg(key, 10 + a) FROM events;
 SELECT topk_add_agg(key, 10 + a) FROM events;
-SELECT * FROM each_type($$ SELECT T_add_agg(key, 64 + 64 * a) FROM events $$, 'bloom minhash simhash');
+SELECT * FROM each_type($$
+	SELECT T_add_agg(key, 64 + 64 * a) FROM events
+$$, 'bloom minhash simhash');
 \set VERBOSITY terse
 SELECT cms_sum_agg(key, 1, 64, 1 + a) FROM events;
 SELECT bloom_add_agg(key, 1000, 0.1 / (1 + a)) FROM events;

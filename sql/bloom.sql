@@ -1,10 +1,12 @@
 -- Membership.
 \i sql/include/setup.sql
 
-CREATE FUNCTION bloom_of(first int, last int, capacity float8, fpp float8 DEFAULT 0.01) RETURNS bloom
+CREATE FUNCTION bloom_of(first int, last int, capacity float8,
+	fpp float8 DEFAULT 0.01) RETURNS bloom
 RETURN (SELECT bloom_add_agg(i, capacity, fpp) FROM generate_series(first, last) AS i);
 
-SELECT bloom_contains(sketch => b, value => 'a'), b @> 'b' AS b, b @> 'c' AS c, bloom_cardinality(sketch => b)
+SELECT bloom_contains(sketch => b, value => 'a'), b @> 'b' AS b, b @> 'c' AS c,
+	bloom_cardinality(sketch => b)
 FROM bloom_add_array(bloom_empty(capacity => 1e6, fpp => 0.01), ARRAY['a', 'b', 'a']) AS b;
 
 -- At capacity.  The margin is three standard deviations of 100,000 probes.

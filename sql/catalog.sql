@@ -8,7 +8,8 @@ WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname =
 CREATE VIEW functions AS
 SELECT pg_proc.* FROM pg_proc JOIN members ON (classid, objid) = (pg_proc.tableoid, oid);
 
-SELECT trusted, relocatable FROM pg_available_extension_versions WHERE name = 'sketch' AND installed;
+SELECT trusted, relocatable FROM pg_available_extension_versions
+WHERE name = 'sketch' AND installed;
 
 SELECT count(*) > 200 AS found_them,
 	bool_and(proparallel = 's') AS parallel_safe,
@@ -31,7 +32,7 @@ FROM functions
 WHERE proargtypes[0]::regtype::text IN (SELECT type FROM sketch_types)
 	AND proname NOT LIKE '%gin_extract_query'
 	AND CASE WHEN proargtypes[0] = proargtypes[1] THEN proargnames[1:2] <> '{a,b}'
-			 ELSE proargnames[1] <> 'sketch' END;
+		ELSE proargnames[1] <> 'sketch' END;
 
 SELECT proname AS aggregate, count(*) AS forms,
 	bool_and(0 NOT IN (aggcombinefn, aggserialfn, aggdeserialfn)) AS splits,

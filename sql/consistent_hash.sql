@@ -9,14 +9,16 @@ SELECT consistent_hash(value => i, nodes => '{a,b,c,d}') AS of_four,
 FROM generate_series(1, 20000) AS i;
 
 -- Four standard deviations are 245 keys.
-SELECT of_four, abs(count(*) - 5000) < 245 AS even_share, bool_and(reordered = of_four) AS any_order,
+SELECT of_four, abs(count(*) - 5000) < 245 AS even_share,
+	bool_and(reordered = of_four) AS any_order,
 	bool_and(as_numeric = of_four) AS any_number_type,
 	string_agg(DISTINCT without_c, ' ') AS owners_without_c
 FROM owners GROUP BY 1 ORDER BY 1;
 
 SELECT consistent_hash('key', '{only}'), consistent_hash(NULL::int, '{a}') AS null_key,
 	consistent_hash(1, NULL) AS null_nodes,
-	consistent_hash((1, 'a'::text), '{{a,b},{c,d}}') = consistent_hash((1, 'a'::text), '{a,b,c,d}') AS any_shape;
+	consistent_hash((1, 'a'::text), '{{a,b},{c,d}}')
+		= consistent_hash((1, 'a'::text), '{a,b,c,d}') AS any_shape;
 
 SELECT consistent_hash(1, '{}');
 SELECT consistent_hash(1, '{a,NULL}');

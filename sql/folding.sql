@@ -4,21 +4,26 @@
 
 -- Counts at which neither, one and both of the sizes are in their large form.
 SELECT * FROM each_type($$
-	SELECT bool_and(large::T(SMALL) = small) AS cast, bool_and(large || other = both_small) AS merged,
+	SELECT bool_and(large::T(SMALL) = small) AS cast,
+		bool_and(large || other = both_small) AS merged,
 		bool_and(other || large = both_small) AS either_order,
-		bool_and((SELECT T_union_agg(s) FROM unnest(ARRAY[large, other]) AS s) = both_small) AS aggregated
+		bool_and((SELECT T_union_agg(s) FROM unnest(ARRAY[large, other]) AS s) = both_small)
+			AS aggregated
 	FROM unnest(ARRAY[1, 10, 64, 65, 500, 4096, 4097, 20000]) AS n, series(1, n) AS keys,
 		T_add_array(T_empty(LARGE), keys) AS large, T_add_array(T_empty(SMALL), keys) AS small,
 		T_add(T_empty(SMALL), 0) AS other, T_add(small, 0) AS both_small
 $$, :'folding');
 
 -- A cms meets at the lesser of each parameter.
-SELECT cms_add(cms_empty(64, 6), 1) || cms_add(cms_empty(4096, 3), 2) = cms_add_array(cms_empty(64, 3), ARRAY[1, 2]) AS same_bytes;
-SELECT capacity, topk_total(t) FROM topk_union(topk_add(topk_empty(5), 1), topk_add(topk_empty(9), 2)) AS t, topk_info(t);
+SELECT cms_add(cms_empty(64, 6), 1) || cms_add(cms_empty(4096, 3), 2)
+	= cms_add_array(cms_empty(64, 3), ARRAY[1, 2]) AS same_bytes;
+SELECT capacity, topk_total(t)
+FROM topk_union(topk_add(topk_empty(5), 1), topk_add(topk_empty(9), 2)) AS t, topk_info(t);
 
 -- An empty sketch spoils nothing.  Of two, the larger stays.
 SELECT * FROM each_type($$
-	SELECT T_empty(SMALL) || large = large AS left_neutral, large || T_empty(SMALL) = large AS right_neutral,
+	SELECT T_empty(SMALL) || large = large AS left_neutral,
+		large || T_empty(SMALL) = large AS right_neutral,
 		T_empty(SMALL) || T_empty(LARGE) = T_empty(LARGE) AS larger_stays,
 		T_empty(LARGE) || T_empty(SMALL) = T_empty(LARGE) AS either_order,
 		unsized || T_empty(SMALL) = T_empty(SMALL) AS unsized_lowest
@@ -34,16 +39,20 @@ $$);
 SELECT * FROM each_type($$ SELECT T_add(T_empty(SMALL), 1)::T(LARGE) $$);
 
 -- Columns: by INSERT, COPY, ALTER TYPE, a domain and an array.
-CREATE TABLE narrow (hll hll(8), cms cms(50, 3), bloom bloom(12341, 0.0199), minhash minhash(16), topk topk(50), simhash simhash(64));
-SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 'narrow'::regclass AND attnum > 0;
+CREATE TABLE narrow (hll hll(8), cms cms(50, 3), bloom bloom(12341, 0.0199), minhash minhash(16),
+	topk topk(50), simhash simhash(64));
+SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
+WHERE attrelid = 'narrow'::regclass AND attnum > 0;
 
 CREATE TABLE wide AS
 SELECT hll_add_agg(i) AS hll, cms_add_agg(i) AS cms, bloom_add_agg(i, 12400, 0.019) AS bloom,
 	minhash_add_agg(i) AS minhash, topk_add_agg(i % 40) AS topk, simhash_add_agg(i, 256) AS simhash
 FROM generate_series(1, 2000) AS i;
 CREATE VIEW built_narrow AS
-SELECT hll_add_agg(i, 8) AS hll, cms_add_agg(i, 64, 3) AS cms, bloom_add_agg(i, 12400, 0.019) AS bloom,
-	minhash_add_agg(i, 16) AS minhash, topk_add_agg(i % 40, 50) AS topk, simhash_add_agg(i) AS simhash
+SELECT hll_add_agg(i, 8) AS hll, cms_add_agg(i, 64, 3) AS cms,
+	bloom_add_agg(i, 12400, 0.019) AS bloom,
+	minhash_add_agg(i, 16) AS minhash, topk_add_agg(i % 40, 50) AS topk,
+	simhash_add_agg(i) AS simhash
 FROM generate_series(1, 2000) AS i;
 
 INSERT INTO narrow TABLE wide;
@@ -57,10 +66,12 @@ INSERT INTO narrow TABLE wide;
 SELECT count(*) AS rows_with_same_bytes FROM narrow NATURAL JOIN built_narrow;
 
 CREATE DOMAIN small_hll AS hll(8);
-SELECT wide.hll::small_hll = built_narrow.hll AS in_a_domain, (ARRAY[wide.hll]::hll(8)[])[1] = built_narrow.hll AS in_an_array
+SELECT wide.hll::small_hll = built_narrow.hll AS in_a_domain,
+	(ARRAY[wide.hll]::hll(8)[])[1] = built_narrow.hll AS in_an_array
 FROM wide, built_narrow;
 
-ALTER TABLE wide ALTER hll TYPE hll(8), ALTER cms TYPE cms(64, 3), ALTER bloom TYPE bloom(12400, 0.019),
+ALTER TABLE wide ALTER hll TYPE hll(8), ALTER cms TYPE cms(64, 3),
+	ALTER bloom TYPE bloom(12400, 0.019),
 	ALTER minhash TYPE minhash(16), ALTER topk TYPE topk(50), ALTER simhash TYPE simhash(64);
 SELECT count(*) AS rows_with_same_bytes FROM wide NATURAL JOIN built_narrow;
 

@@ -6,7 +6,7 @@ RETURN (SELECT hll_add_agg(i, log2m) FROM generate_series(first, last) AS i);
 
 SELECT hll_cardinality(sketch => h), #h AS operator, hll_bounds(sketch => h, confidence => 0.99)
 FROM hll_add_array(sketch => hll_add(sketch => hll_empty(log2m => 12), value => 1),
-				   elements => ARRAY[1, 2, 3, 3]) AS h;
+	elements => ARRAY[1, 2, 3, 3]) AS h;
 
 SELECT approx_count_distinct(i % 100), approx_count_distinct(i % 100, 16) AS at_16,
 	pg_typeof(approx_count_distinct(i)), approx_count_distinct(i) = #hll_add_agg(i) AS agrees
@@ -32,7 +32,8 @@ SELECT abs(avg(hll_cardinality(h) / 1200 - 1)) < 0.002 AS no_bias,
 FROM generate_series(0, 199) AS trial, hll_of(1200 * trial + 1, 1200 * trial + 1200) AS h;
 
 SELECT log2m, kind, bytes = octet_length(h::bytea) AS bytes_agree, bytes <= 2800 AS small,
-	standard_error BETWEEN 0.009 AND 0.011 AS about_1_percent, abs(hll_cardinality(h) / 1e6 - 1) < 0.04 AS close
+	standard_error BETWEEN 0.009 AND 0.011 AS about_1_percent,
+	abs(hll_cardinality(h) / 1e6 - 1) < 0.04 AS close
 FROM hll_of(1, 1000000) AS h, hll_info(sketch => h);
 
 -- Overlap and difference are exact for small sets.
@@ -45,8 +46,8 @@ SELECT shape, holds(hll_overlap(a, b, 0.999), shared) AS overlap_holds,
 	holds(hll_difference(a, b, 0.999), a_last - shared) AS difference_holds,
 	(hll_overlap(a, b)).high - (hll_overlap(a, b)).low < 0.1 * a_last AS narrow
 FROM (VALUES ('half shared', 20000, 10001, 30000, 12), ('disjoint', 20000, 20001, 40000, 12),
-			 ('nested', 20000, 1, 5000, 12), ('equal', 20000, 1, 20000, 12),
-			 ('1000 to 1', 100000, 99951, 100050, 12), ('two sizes', 20000, 10001, 30000, 14))
+	('nested', 20000, 1, 5000, 12), ('equal', 20000, 1, 20000, 12),
+	('1000 to 1', 100000, 99951, 100050, 12), ('two sizes', 20000, 10001, 30000, 14))
 		AS sets(shape, a_last, b_first, b_last, b_log2m),
 	greatest(0, least(a_last, b_last) - b_first + 1) AS shared,
 	hll_of(1, a_last) AS a, hll_of(b_first, b_last, b_log2m) AS b;
@@ -55,7 +56,7 @@ FROM (VALUES ('half shared', 20000, 10001, 30000, 12), ('disjoint', 20000, 20001
 SELECT count(*) AS registers, bool_and(u = greatest(a, b)) AS maxima,
 	abs(0.7213 * 4096 ^ 2 / sum(2 ^ -u) / 50000 - 1) < 0.06 AS classic_estimate_close
 FROM unnest(hll_registers(sketch => hll_of(1, 100)), hll_registers(hll_of(101, 50000)),
-			hll_registers(hll_of(1, 50000))) AS r(a, b, u);
+	hll_registers(hll_of(1, 50000))) AS r(a, b, u);
 SELECT hll_registers(hll_empty(4)) AS empty, hll_registers(hll_of(1, 0)) AS unsized;
 
 SELECT hll_bounds(hll_of(1, 3), 95);

@@ -33,7 +33,8 @@ CALL fill(simhash_text('a', bits => 192));
 SELECT same_rows() AS "192 bits", same_rows(7) AS uneven_blocks;
 CALL fill((-1)::simhash);
 SELECT count(*) AS within_3 FROM items WHERE simhash_within(sig, (-1)::simhash, 3);
-SELECT array_agg(block_bits) AS block_bits, same_rows FROM generate_series(4, 32) AS block_bits, same_rows(block_bits) GROUP BY 2;
+SELECT array_agg(block_bits) AS block_bits, same_rows
+FROM generate_series(4, 32) AS block_bits, same_rows(block_bits) GROUP BY 2;
 
 -- Changes: in the pending list, then out of it, then without one.
 DROP INDEX items_index;
@@ -43,7 +44,9 @@ DELETE FROM items WHERE id % 7 = 0;
 INSERT INTO items (sig) VALUES (-1), (0), (NULL);
 SELECT same_rows() AS pending;
 VACUUM items;
-SELECT same_rows() AS vacuumed, index_agrees('sig @@ (sought, distance)::simhash_query', 'sig <-> sought <= distance') AS operator;
+SELECT same_rows() AS vacuumed,
+	index_agrees('sig @@ (sought, distance)::simhash_query', 'sig <-> sought <= distance')
+		AS operator;
 ALTER INDEX items_index SET (fastupdate = off);
 UPDATE items SET sig = sig::bigint # 1 WHERE id % 3 = 0;
 SELECT same_rows() AS direct;
@@ -51,7 +54,9 @@ SELECT same_rows() AS direct;
 -- With too little memory a bitmap remembers only pages.
 DELETE FROM searches WHERE distance NOT IN (0, 3, 7, 64);
 ALTER TABLE items SET (fillfactor = 10);
+DROP INDEX items_index;
 INSERT INTO items (sig) SELECT sig FROM generate_series(1, 100), items;
+CREATE INDEX ON items USING gin (sig);
 SET work_mem = '64kB';
 SELECT same_rows(), bool_or(node->'Lossy Heap Blocks' > '0') AS lossy
 FROM set_config('enable_seqscan', 'off', true),

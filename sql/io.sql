@@ -9,8 +9,10 @@ RESET bytea_output;
 SELECT * FROM each_type($$
 	SELECT bool_and(s::text::T = s) AS text, bool_and(s::bytea::T = s) AS bytea,
 		bool_and(('\x' || upper(encode(s::bytea, 'hex')))::T = s) AS upper_case,
-		bool_and(T_send(s) = s::bytea) AS sent_as_bytea, bool_and(ARRAY[s]::text::T[] = ARRAY[s]) AS in_an_array
-	FROM unnest(ARRAY[0, 1, 5000]) AS n, LATERAL (SELECT T_add_agg(i) AS s FROM generate_series(1, n) AS i) AS built
+		bool_and(T_send(s) = s::bytea) AS sent_as_bytea,
+		bool_and(ARRAY[s]::text::T[] = ARRAY[s]) AS in_an_array
+	FROM unnest(ARRAY[0, 1, 5000]) AS n,
+		LATERAL (SELECT T_add_agg(i) AS s FROM generate_series(1, n) AS i) AS built
 $$);
 
 -- Junk is refused at input.
@@ -19,9 +21,11 @@ SELECT * FROM each_type($$ SELECT '\x'::T $$);
 SELECT * FROM each_type($$ SELECT (T_add(NULL, 1)::text || '00')::T $$);
 SELECT * FROM each_type($$ SELECT (T_empty()::bytea || '\x00'::bytea)::T $$);
 SELECT * FROM each_type($$
-	SELECT bool_and(outcome(format('SELECT %L::T', substr(bytes, 1, n))) LIKE 'ERROR 22P02%') AS every_prefix_refused
-	FROM CAST(T_add_array(NULL, ARRAY[1, 2, 3]) AS bytea) AS bytes, generate_series(0, length(bytes) - 1) AS n
-$$, 'hll cms minhash topk');
+	SELECT bool_and(outcome(format('SELECT %L::T', substr(bytes, 1, n))) LIKE 'ERROR 22P02%')
+		AS every_prefix_refused
+	FROM CAST(T_add_array(NULL, ARRAY[1, 2, 3]) AS bytea) AS bytes,
+		generate_series(0, length(bytes) - 1) AS n
+$$);
 
 SELECT '\x480'::hll;
 SELECT '\x48zz'::hll;
@@ -31,7 +35,8 @@ SELECT substr(minhash_add(NULL, 1)::bytea, 1, 20)::minhash;
 -- The total is not the sum of a row.
 SELECT set_byte(cms_add(NULL, 1)::bytea, 12, 2)::cms;
 -- A set bit in the padding.
-SELECT set_byte(h, length(h) - 1, get_byte(h, length(h) - 1) | 128)::hll FROM CAST(hll_add(NULL, 1) AS bytea) AS h;
+SELECT set_byte(h, length(h) - 1, get_byte(h, length(h) - 1) | 128)::hll
+FROM CAST(hll_add(NULL, 1) AS bytea) AS h;
 SELECT '\x118b7f'::hll;
 SELECT hll_empty() || 'key';
 
@@ -66,17 +71,23 @@ CREATE TABLE received (hll hll, cms cms, bloom bloom, minhash minhash, topk topk
 
 -- Comparison is that of the bytes, so sketches sort, group, join and can be indexed.
 INSERT INTO received
-SELECT hll_add_agg(i), cms_add_agg(i), bloom_add_agg(i), minhash_add_agg(i), topk_add_agg(i), simhash_add_agg(i)
+SELECT hll_add_agg(i), cms_add_agg(i), bloom_add_agg(i), minhash_add_agg(i), topk_add_agg(i),
+	simhash_add_agg(i)
 FROM generate_series(0, 11) AS copy, generate_series(1, 1 + copy % 4 * 10) AS i GROUP BY copy;
 
 SELECT * FROM each_type($$
 	SELECT bool_and((a = b, a <> b, a < b, a <= b, a > b, a >= b, sign(T_cmp(a, b))) =
-					(x = y, x <> y, x < y, x <= y, x > y, x >= y, sign(byteacmp(x, y)))) AS as_bytea,
+		(x = y, x <> y, x < y, x <= y, x > y, x >= y, sign(byteacmp(x, y))))
+			AS as_bytea,
 		bool_and(T_hash(a) = T_hash_extended(a, 0)::bit(32)::int) AS hashes_agree
-	FROM (SELECT T AS a, T_send(T) AS x FROM received) AS one, (SELECT T AS b, T_send(T) AS y FROM received) AS other
+	FROM (SELECT T AS a, T_send(T) AS x FROM received) AS one,
+		(SELECT T AS b, T_send(T) AS y FROM received) AS other
 $$, :'all_types');
 
-\set grouping 'SELECT (SELECT count(*) FROM (SELECT FROM received GROUP BY T) AS g) AS groups, (SELECT count(*) FROM received AS a FULL JOIN received AS b USING (T)) AS pairs'
+SELECT $$
+	SELECT (SELECT count(*) FROM (SELECT FROM received GROUP BY T) AS grouped) AS groups,
+		(SELECT count(*) FROM received AS a FULL JOIN received AS b USING (T)) AS pairs
+$$ AS grouping \gset
 SET enable_sort = off;
 SELECT * FROM each_type(:'grouping', :'all_types');
 RESET enable_sort;

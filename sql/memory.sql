@@ -2,7 +2,8 @@
 \i sql/include/setup.sql
 
 SELECT * FROM each_type($$
-	SELECT pg_column_size(s) < 300 AS under_300_bytes, (T_info(s)).bytes = octet_length(s::bytea) AS as_stated
+	SELECT pg_column_size(s) < 300 AS under_300_bytes,
+		(T_info(s)).bytes = octet_length(s::bytea) AS as_stated
 	FROM T_add_array(NULL, ARRAY[1, 2, 3]) AS s
 $$);
 
@@ -14,12 +15,15 @@ SET enable_sort = off;
 -- Beyond what the server itself takes for a group.
 CREATE FUNCTION bytes_a_group(aggregate text) RETURNS numeric
 RETURN (SELECT sum(sign * (node->'Peak Memory Usage')::numeric) * 1024 / 5000
-		FROM (VALUES (1, aggregate), (-1, 'count(*)')) AS runs(sign, call),
-			plan_nodes(format('SELECT %s FROM pairs GROUP BY g', call), 'ANALYZE') AS node
-		WHERE node->>'Strategy' = 'Hashed');
+	FROM (VALUES (1, aggregate), (-1, 'count(*)')) AS runs(sign, call),
+	plan_nodes(format('SELECT %s FROM pairs GROUP BY g', call), 'ANALYZE') AS node
+	WHERE node->>'Strategy' = 'Hashed');
 
 SELECT * FROM each_type($$
-	SELECT bytes_a_group('T_add_agg(i)') < 1000 AS under_1kb, bytes_a_group('T_add_agg(i, LARGE)') < 1000 AS at_any_size
+	SELECT bytes_a_group('T_add_agg(i)') < 1000 AS under_1kb,
+		bytes_a_group('T_add_agg(i, LARGE)') < 1000 AS at_any_size
 $$, 'hll cms bloom minhash topk simhash');
-SELECT * FROM each_type($$ SELECT bytes_a_group('T_sum_agg(i, 2)') < 1000 AS weighted $$, 'cms topk');
+SELECT * FROM each_type($$
+	SELECT bytes_a_group('T_sum_agg(i, 2)') < 1000 AS weighted
+$$, 'cms topk simhash');
 SELECT * FROM each_type($$ SELECT bytes_a_group('T_union_agg(T_add(NULL, i))') < 1000 AS merged $$);

@@ -4,16 +4,19 @@
 CREATE FUNCTION minhash_of(first int, last int, hashes int DEFAULT 128) RETURNS minhash
 RETURN (SELECT minhash_add_agg(i, hashes) FROM generate_series(first, last) AS i);
 
-SELECT pair, minhash_jaccard(a => a, b => b), a <-> b AS distance, minhash_containment(a => a, b => b),
-	minhash_similar(a => a, b => b, threshold => 1) AS at_1, minhash_similar(a, b, 0) AS at_0, a % b AS "%"
+SELECT pair, minhash_jaccard(a => a, b => b), a <-> b AS distance,
+	minhash_containment(a => a, b => b),
+	minhash_similar(a => a, b => b, threshold => 1) AS at_1, minhash_similar(a, b, 0) AS at_0,
+	a % b AS "%"
 FROM (VALUES ('equal', minhash_of(1, 50), minhash_of(1, 50)),
-			 ('disjoint', minhash_of(1, 50), minhash_of(51, 100)),
-			 ('one empty', minhash_of(1, 50), minhash_empty(hashes => 64)),
-			 ('both empty', minhash_empty(), minhash_empty())) AS pairs(pair, a, b);
+	('disjoint', minhash_of(1, 50), minhash_of(51, 100)),
+	('one empty', minhash_of(1, 50), minhash_empty(hashes => 64)),
+	('both empty', minhash_empty(), minhash_empty())) AS pairs(pair, a, b);
 
 -- 300 pairs with J = 1/3.  Each margin is over three standard deviations.
 SELECT abs(avg(minhash_jaccard(a, b)) - 1 / 3.0) < 0.01 AS no_bias,
-	var_samp(minhash_jaccard(a, b)) / (1 / 3.0 * 2 / 3.0 / 128) BETWEEN 0.7 AND 1.3 AS variance_as_in_theory,
+	var_samp(minhash_jaccard(a, b)) / (1 / 3.0 * 2 / 3.0 / 128) BETWEEN 0.7
+		AND 1.3 AS variance_as_in_theory,
 	abs(avg(minhash_containment(a, b)) - 0.5) < 0.015 AS half_contained,
 	abs(avg(minhash_cardinality(sketch => a)) - 100) < 2 AS size_close,
 	bool_and(minhash_cardinality(a) = round(minhash_cardinality(a))) AS size_whole,
@@ -29,21 +32,24 @@ SELECT hashes, kind, bytes <= 272 AS small, round(standard_error::numeric, 4) AS
 FROM minhash_info(sketch => minhash_of(1, 10000));
 
 -- % follows the setting, also in a plan that was made before it changed.
-PREPARE third_alike AS SELECT minhash_threshold(), minhash_add_array(NULL, series(1, 100)) % minhash_add_array(NULL, series(51, 150)) AS "%";
+PREPARE third_alike AS SELECT minhash_threshold(),
+	minhash_add_array(NULL, series(1, 100)) % minhash_add_array(NULL, series(51, 150)) AS "%";
 EXECUTE third_alike;
 SET sketch.similarity_threshold = 0.1;
 EXECUTE third_alike;
 SET sketch.similarity_threshold = 80;
 
 -- Pairs share a band as often as lsh_probability says.
-SELECT round(lsh_probability(similarity => 0.5, bands => 2, band_rows => 2)::numeric, 6) AS "1 - 0.75^2",
+SELECT round(lsh_probability(similarity => 0.5, bands => 2, band_rows => 2)::numeric, 6)
+	AS "1 - 0.75^2",
 	lsh_probability(0, 20, 5) AS never, lsh_probability(1, 20, 5) AS always,
 	abs(lsh_probability(0.01, 1, 10) / 1e-20 - 1) < 1e-9 AS keeps_small_chances;
 SELECT abs(avg((minhash_bands(minhash_of(base + 1, base + 100), 4) &&
-				minhash_bands(minhash_of(base + 51, base + 150), 4))::int)
-		   - lsh_probability(1 / 3.0, 32, 4)) < 0.09 AS as_predicted
+	minhash_bands(minhash_of(base + 51, base + 150), 4))::int)
+	- lsh_probability(1 / 3.0, 32, 4)) < 0.09 AS as_predicted
 FROM generate_series(0, 299000, 1000) AS base;
-SELECT cardinality(minhash_bands(sketch => m, band_rows => 5)) AS of_5, cardinality(minhash_bands(m, 128)) AS of_128,
+SELECT cardinality(minhash_bands(sketch => m, band_rows => 5)) AS of_5,
+	cardinality(minhash_bands(m, 128)) AS of_128,
 	minhash_bands(minhash_empty(), 5) AS of_empty
 FROM minhash_of(1, 3) AS m;
 

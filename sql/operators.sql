@@ -4,8 +4,10 @@
 CREATE TYPE mood AS ENUM ('a');
 CREATE DOMAIN label AS varchar(5);
 CREATE TABLE keys AS
-SELECT 'a'::text AS text, 'a'::varchar AS varchar, 'a'::char(3) AS char, 'a'::name AS name, 'a'::mood AS mood, 'a'::label AS label,
-	1.5 AS numeric, '\x00'::bytea AS bytea, '[1]'::jsonb AS jsonb, '::1'::inet AS inet, current_date AS date;
+SELECT 'a'::text AS text, 'a'::varchar AS varchar, 'a'::char(3) AS char, 'a'::name AS name,
+	'a'::mood AS mood, 'a'::label AS label,
+	1.5 AS numeric, '\x00'::bytea AS bytea, '[1]'::jsonb AS jsonb, '::1'::inet AS inet,
+	current_date AS date;
 
 -- || adds a key, and never concatenates.
 SELECT * FROM each_type($$
@@ -19,18 +21,22 @@ SELECT #(a || b) AS merges_domains, #(a || 3) AS adds_to_one, a = b AS compares
 FROM CAST(hll_add(NULL, 1) AS visitors) AS a, CAST(hll_add(NULL, 2) AS visitors) AS b;
 
 -- An untyped literal beside a built-in type finds the same operator, with or without ours in the path.
-CREATE FUNCTION result_type(expression text, path text) RETURNS text LANGUAGE plpgsql SET search_path = scratch AS $$
+CREATE FUNCTION result_type(expression text,
+	path text) RETURNS text LANGUAGE plpgsql SET search_path = scratch AS $$
 BEGIN
 	PERFORM set_config('search_path', path, true);
 	RETURN scratch.outcome(format('SELECT pg_typeof(%s)', expression));
 END $$;
 
 CREATE TABLE resolved AS
-SELECT expression, result_type(expression, 'pg_catalog') AS without_ours, result_type(expression, 'public') AS with_ours
+SELECT expression, result_type(expression, 'pg_catalog') AS without_ours,
+	result_type(expression, 'public') AS with_ours
 FROM (SELECT format('NULL::%s', oid::regtype) FROM pg_type
-	  WHERE typnamespace = 'pg_catalog'::regnamespace AND typtype IN ('b', 'r', 'm') AND (typcategory <> 'A' OR typelem IN (23, 25))
-	  UNION ALL VALUES ('NULL'), ('ROW(1)')) AS operands(operand),
+	WHERE typnamespace = 'pg_catalog'::regnamespace AND typtype IN ('b', 'r', 'm')
+		AND (typcategory <> 'A' OR typelem IN (23, 25))
+	UNION ALL VALUES ('NULL'), ('ROW(1)')) AS operands(operand),
 	unnest('{||,@>,-,%,<->,@@,=,<}'::text[]) AS operator,
-	unnest(ARRAY[format('NULL %s %s', operator, operand), format('%s %s NULL', operand, operator)]) AS expression;
+	unnest(ARRAY[format('NULL %s %s', operator, operand), format('%s %s NULL', operand, operator)])
+		AS expression;
 SELECT count(*) > 300 AS tried_them FROM resolved WHERE without_ours NOT LIKE 'ERROR%';
 SELECT * FROM resolved WHERE without_ours NOT LIKE 'ERROR%' AND with_ours <> without_ours;

@@ -28,22 +28,28 @@ SET max_parallel_workers_per_gather = 0;
 CREATE TABLE serial AS :build;
 
 -- The first byte of a body says which form it has.
-SELECT key AS sketch, max(n) FILTER (WHERE form = 0) AS last_small, min(n) FILTER (WHERE form = 1) AS first_large
-FROM serial, LATERAL (VALUES ('hll', hll::bytea), ('hll_small', hll_small::bytea), ('cms', cms::bytea),
-							 ('cms_small', cms_small::bytea), ('bloom_small', bloom_small::bytea)) AS built(key, bytes),
+SELECT key AS sketch, max(n) FILTER (WHERE form = 0) AS last_small,
+	min(n) FILTER (WHERE form = 1) AS first_large
+FROM serial, LATERAL (VALUES ('hll', hll::bytea), ('hll_small', hll_small::bytea),
+	('cms', cms::bytea),
+	('cms_small', cms_small::bytea), ('bloom_small', bloom_small::bytea))
+		AS built(key, bytes),
 	get_byte(bytes, 10) AS form
 GROUP BY 1 ORDER BY 1;
 
 CREATE TABLE shuffled AS
-SELECT n, :aggregates FROM (SELECT * FROM sets ORDER BY n, md5(key || '/' || part) OFFSET 0) AS sets GROUP BY n;
-SELECT count(*) AS sets, bool_and(serial = shuffled) AS same_bytes FROM serial JOIN shuffled USING (n);
+SELECT n, :aggregates FROM (SELECT * FROM sets ORDER BY n, md5(key || '/' || part) OFFSET 0) AS sets
+GROUP BY n;
+SELECT count(*) AS sets, bool_and(serial = shuffled) AS same_bytes FROM serial
+JOIN shuffled USING (n);
 
 -- Groups this small are split only if merging looks free.
 SET cpu_operator_cost = 0;
 SET enable_partitionwise_aggregate = on;
 SELECT count(*) FILTER (WHERE node->>'Partial Mode' = 'Partial') AS partial_aggregates
 FROM plan_nodes('CREATE TABLE partitionwise AS ' || :'build', 'ANALYZE') AS node;
-SELECT count(*) AS sets, bool_and(serial = partitionwise) AS same_bytes FROM serial JOIN partitionwise USING (n);
+SELECT count(*) AS sets, bool_and(serial = partitionwise) AS same_bytes FROM serial
+JOIN partitionwise USING (n);
 RESET enable_partitionwise_aggregate;
 
 -- The leader takes no rows, so each state has come from a worker.
@@ -52,20 +58,23 @@ SET parallel_leader_participation = off;
 SET parallel_setup_cost = 0;
 SET min_parallel_table_scan_size = 0;
 CREATE FUNCTION ran_in_workers(query text) RETURNS bool
-RETURN (SELECT bool_or(node->>'Partial Mode' = 'Partial') AND bool_or(node->'Workers Launched' > '0')
-		FROM plan_nodes(query, 'ANALYZE') AS node);
+RETURN (SELECT bool_or(node->>'Partial Mode' = 'Partial')
+		AND bool_or(node->'Workers Launched' > '0')
+	FROM plan_nodes(query, 'ANALYZE') AS node);
 
 SELECT ran_in_workers('CREATE TABLE parallel AS ' || :'build');
-SELECT count(*) AS sets, bool_and(serial = parallel) AS same_bytes FROM serial JOIN parallel USING (n);
+SELECT count(*) AS sets, bool_and(serial = parallel) AS same_bytes FROM serial
+JOIN parallel USING (n);
 
 -- A worker that sees no rows changes nothing, even if all are idle.
-SELECT ran_in_workers('CREATE TABLE one_row AS SELECT 1 AS n, ' || :'aggregates' || ' FROM sets WHERE n * n < 2');
+SELECT ran_in_workers('CREATE TABLE one_row AS SELECT 1 AS n, ' || :'aggregates'
+		|| ' FROM sets WHERE n * n < 2');
 SELECT serial = one_row AS same_bytes FROM serial JOIN one_row USING (n);
 SELECT * FROM each_type($$
 	SELECT ran_in_workers('CREATE TABLE T_idle AS
 		SELECT T_add_agg(key) FILTER (WHERE n = 1) AS one, T_add_agg(key) FILTER (WHERE n = 0) AS none,
-			T_union_agg(T_add(NULL, key)) FILTER (WHERE n = 1) AS one_merged,
-			T_union_agg(NULL) AS none_merged FROM sets')
+		T_union_agg(T_add(NULL, key)) FILTER (WHERE n = 1) AS one_merged,
+		T_union_agg(NULL) AS none_merged FROM sets')
 $$);
 SELECT * FROM each_type($$
 	SELECT one = T_add(NULL, 1) AS one_row, one_merged = one AS merged,
@@ -85,13 +94,15 @@ CREATE TABLE parts AS SELECT n, part, :aggregates FROM sets GROUP BY n, part;
 ANALYZE parts;
 RESET cpu_operator_cost;
 SET parallel_tuple_cost = 0;
-SELECT ran_in_workers('CREATE TABLE rolled_up AS SELECT n, ' || :'unions' || ' FROM parts GROUP BY n');
+SELECT ran_in_workers('CREATE TABLE rolled_up AS SELECT n, ' || :'unions'
+		|| ' FROM parts GROUP BY n');
 SET max_parallel_workers_per_gather = 0;
 SELECT count(*) AS sets_with_same_bytes FROM serial NATURAL JOIN rolled_up;
 
 SELECT * FROM each_type($$
 	SELECT bool_and((SELECT T_union_agg(T_small) FROM parts WHERE n = serial.n AND part < 2) ||
-					(SELECT T_union_agg(T_small) FROM parts WHERE n = serial.n AND part >= 2) = T_small) AS same_bytes
+		(SELECT T_union_agg(T_small) FROM parts WHERE n = serial.n AND part >= 2)
+			= T_small) AS same_bytes
 	FROM serial
 $$, 'hll cms bloom minhash');
 
@@ -99,7 +110,8 @@ $$, 'hll cms bloom minhash');
 SELECT * FROM each_type($$
 	WITH RECURSIVE steps(n, sketch) AS (
 		SELECT 0, T_empty(SMALL) UNION ALL SELECT n + 1, sketch || n + 1 FROM steps WHERE n < 130)
-	SELECT bool_and(sketch = (SELECT T_add_agg(i, SMALL) FROM generate_series(1, n) AS i)) AS key_by_key,
+	SELECT bool_and(sketch = (SELECT T_add_agg(i, SMALL) FROM generate_series(1, n) AS i))
+		AS key_by_key,
 		bool_and(sketch = T_add_array(T_empty(SMALL), series(1, n))) AS from_an_array
 	FROM steps WHERE n > 0
 $$, 'hll cms bloom minhash');
@@ -110,4 +122,5 @@ SET jit_above_cost = 0;
 SET jit_inline_above_cost = 0;
 CREATE TABLE compiled AS :build;
 SET jit = off;
-SELECT count(*) AS sets, bool_and(serial = compiled) AS same_bytes FROM serial JOIN compiled USING (n);
+SELECT count(*) AS sets, bool_and(serial = compiled) AS same_bytes FROM serial
+JOIN compiled USING (n);

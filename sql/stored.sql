@@ -5,7 +5,8 @@
 CREATE TABLE sets AS SELECT unnest(ARRAY[0, 3, 400, 1500, 20000]) AS n;
 CREATE VIEW in_memory AS
 SELECT n, hll_add_array(hll_empty(16), keys) AS hll, cms_add_array(cms_empty(8192, 5), keys) AS cms,
-	bloom_add_array(bloom_empty(60000, 0.0001), keys) AS bloom, minhash_add_array(minhash_empty(1024), keys) AS minhash,
+	bloom_add_array(bloom_empty(60000, 0.0001), keys) AS bloom,
+	minhash_add_array(minhash_empty(1024), keys) AS minhash,
 	topk_add_array(topk_empty(2000), keys) AS topk
 FROM sets, series(1, n) AS keys;
 
@@ -15,25 +16,32 @@ CREATE TABLE compressed_out_of_line (LIKE in_memory) WITH (toast_tuple_target = 
 DO $$
 BEGIN
 	EXECUTE (SELECT string_agg(format('ALTER TABLE %I ALTER %I SET STORAGE %s', name, type, storage), ';')
-			 FROM (VALUES ('out_of_line', 'external'), ('compressed', 'main'), ('compressed_out_of_line', 'extended'))
-				 AS tables(name, storage), sketch_types
-			 WHERE type <> 'simhash');
+		FROM (VALUES ('out_of_line', 'external'), ('compressed', 'main'),
+			('compressed_out_of_line', 'extended'))
+			AS tables(name, storage), sketch_types
+		WHERE type <> 'simhash');
 END $$;
 INSERT INTO out_of_line TABLE in_memory;
 INSERT INTO compressed TABLE in_memory;
 INSERT INTO compressed_out_of_line TABLE in_memory;
-SELECT count(pg_column_compression(cms)) > 0 AS some_cms, count(pg_column_compression(topk)) > 0 AS some_topk FROM compressed;
+SELECT count(pg_column_compression(cms)) > 0 AS some_cms,
+	count(pg_column_compression(topk)) > 0 AS some_topk FROM compressed;
 
 -- Asks each question of each sketch many times, with the sketches taking turns.
 CREATE FUNCTION answers(source text) RETURNS SETOF text LANGUAGE plpgsql AS $$
 BEGIN
 	RETURN QUERY EXECUTE format($query$
 		WITH sketches AS MATERIALIZED (SELECT * FROM %s)
-		SELECT (n, key, bloom @> key, cms_count(cms, key), cms_recurring(cms, key), cms_bounds(cms, key), cms_total(cms),
-				topk_bounds(topk, key), topk_total(topk), hll_bounds(hll), minhash <-> minhash_add(minhash_empty(1024), 1),
-				CASE WHEN key <= 3 THEN (hll_info(hll), cms_info(cms), bloom_info(bloom), minhash_info(minhash), topk_info(topk),
-										 hll_overlap(hll, hll), cms_join_size(cms, cms), bloom_cardinality(bloom)) END)::text
-		FROM (SELECT * FROM unnest(series(1, 3) || series(370, 430)) AS key, sketches ORDER BY key, n OFFSET 0) AS turns
+		SELECT (n, key, bloom @> key, cms_count(cms, key), cms_recurring(cms, key),
+			cms_bounds(cms, key), cms_total(cms),
+			topk_bounds(topk, key), topk_total(topk), hll_bounds(hll),
+			minhash <-> minhash_add(minhash_empty(1024), 1),
+			CASE WHEN key <= 3 THEN (hll_info(hll), cms_info(cms), bloom_info(bloom),
+				minhash_info(minhash), topk_info(topk),
+				hll_overlap(hll, hll), cms_join_size(cms, cms),
+				bloom_cardinality(bloom)) END)::text
+		FROM (SELECT * FROM unnest(series(1, 3) || series(370, 430)) AS key, sketches
+			ORDER BY key, n OFFSET 0) AS turns
 	$query$, source);
 END $$;
 
@@ -52,8 +60,11 @@ RESET sketch.cache_memory;
 
 -- Two sketches of one size and total do not share their noise.  Each arm of the CASE sees only one.
 CREATE TABLE twins AS
-SELECT keys, cms_sum_agg(i, 6000 / keys, 64, 3) AS cms FROM unnest(ARRAY[100, 6000]) AS keys, generate_series(1, keys) AS i GROUP BY keys;
-SELECT bool_and(cms_bounds(cms, 1) = CASE keys WHEN 100 THEN cms_bounds(cms, 1) ELSE cms_bounds(cms, 1) END) AS as_if_alone FROM twins;
+SELECT keys, cms_sum_agg(i, 6000 / keys, 64, 3) AS cms
+FROM unnest(ARRAY[100, 6000]) AS keys, generate_series(1, keys) AS i GROUP BY keys;
+SELECT bool_and(cms_bounds(cms, 1)
+		= CASE keys WHEN 100 THEN cms_bounds(cms, 1) ELSE cms_bounds(cms, 1) END) AS as_if_alone
+FROM twins;
 
 -- A PL/pgSQL variable changes under one call site.
 DO $$
@@ -62,7 +73,8 @@ DECLARE
 	found_in int[];
 	size int;
 BEGIN
-	FOR size, filter IN SELECT n, bloom FROM out_of_line, generate_series(1, 2) AS round ORDER BY round, n LOOP
+	FOR size, filter IN SELECT n, bloom FROM out_of_line, generate_series(1, 2) AS round
+	ORDER BY round, n LOOP
 		FOR repeat IN 1..50 LOOP
 			ASSERT (filter @> 1000) = (size >= 1000);
 		END LOOP;
@@ -88,29 +100,37 @@ END $$;
 
 -- Arguments are never written to, not even those that are used in place in a buffer.
 CREATE TABLE in_place AS
-SELECT hll_add(NULL, 1) AS hll, cms_add(NULL, 1) AS cms, bloom_add(NULL, 1) AS bloom, minhash_add(NULL, 1) AS minhash, topk_add(NULL, 1) AS topk;
+SELECT hll_add(NULL, 1) AS hll, cms_add(NULL, 1) AS cms, bloom_add(NULL, 1) AS bloom,
+	minhash_add(NULL, 1) AS minhash, topk_add(NULL, 1) AS topk;
 SELECT * FROM each_type($$
-	SELECT T || 2 <> T AS added, T_add_array(T, ARRAY[2]) <> T AS added_array, T || T_add(NULL, 2) <> T AS merged,
-		(SELECT T_union_agg(s) FROM (VALUES (T), (T_add(NULL, 2))) AS two(s)) <> T AS aggregated, T = T_add(NULL, 1) AS unchanged
+	SELECT T || 2 <> T AS added, T_add_array(T, ARRAY[2]) <> T AS added_array,
+		T || T_add(NULL, 2) <> T AS merged,
+		(SELECT T_union_agg(s) FROM (VALUES (T), (T_add(NULL, 2))) AS two(s)) <> T AS aggregated,
+		T = T_add(NULL, 1) AS unchanged
 	FROM in_place
 $$);
-SELECT cms_total(cms_remove(cms, 1)) AS removed, cms_total(cms - cms) AS subtracted, cms_total(cms::cms(2, 1)) AS folded,
+SELECT cms_total(cms_remove(cms, 1)) AS removed, cms_total(cms - cms) AS subtracted,
+	cms_total(cms::cms(2, 1)) AS folded,
 	cms = cms_add(NULL, 1) AS unchanged
 FROM in_place;
 
 -- One probe reads slices, and many probes read the whole once.
 CREATE TABLE large AS
-SELECT bloom_add_agg(i, 2000000) AS bloom, cms_add_agg(i, 262144, 5) AS cms FROM generate_series(1, 200000) AS i;
-SELECT pg_column_size(bloom) / 8192 > 250 AS bloom_over_250_pages, pg_column_size(cms) / 8192 > 150 AS cms_over_150_pages FROM large;
+SELECT bloom_add_agg(i, 2000000) AS bloom, cms_add_agg(i, 262144, 5) AS cms
+FROM generate_series(1, 200000) AS i;
+SELECT pg_column_size(bloom) / 8192 > 250 AS bloom_over_250_pages,
+	pg_column_size(cms) / 8192 > 150 AS cms_over_150_pages FROM large;
 
 CREATE FUNCTION buffers(query text) RETURNS int LANGUAGE plpgsql AS $$
 BEGIN
 	-- The first run also reads the catalogs.
 	EXECUTE query;
 	RETURN (SELECT max((node->'Shared Hit Blocks')::int + (node->'Shared Read Blocks')::int)
-			FROM plan_nodes(query, 'ANALYZE, BUFFERS') AS node);
+		FROM plan_nodes(query, 'ANALYZE, BUFFERS') AS node);
 END $$;
-SELECT buffers('SELECT bloom @> 1 FROM large') < 15 AS one_probe, buffers('SELECT cms_count(cms, 1) FROM large') < 30 AS one_count,
+SELECT buffers('SELECT bloom @> 1 FROM large') < 15 AS one_probe,
+	buffers('SELECT cms_count(cms, 1) FROM large') < 30 AS one_count,
 	buffers('SELECT cms_total(cms) FROM large') < 10 AS total,
 	buffers('SELECT count(*) FROM generate_series(1, 50000) AS i WHERE (SELECT bloom FROM large) @> i') < 2000 AS subquery,
-	buffers('SELECT sum(cms_count(cms, i)) FROM generate_series(1, 50000) AS i, large') < 2000 AS join;
+	buffers('SELECT sum(cms_count(cms, i)) FROM generate_series(1, 50000) AS i, large')
+		< 2000 AS join;

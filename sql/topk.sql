@@ -2,17 +2,21 @@
 \i sql/include/setup.sql
 
 CREATE TABLE fruit AS
-SELECT topk_add(sketch => topk_add_array(topk_empty(capacity => 5), ARRAY['pear', 'fig', 'apple', 'fig', 'Plum']),
-				value => 'lime', weight => 7) AS t;
+SELECT topk_add(sketch => topk_add_array(topk_empty(capacity => 5),
+	ARRAY['pear', 'fig', 'apple', 'fig', 'Plum']),
+	value => 'lime', weight => 7) AS t;
 
 -- Exact while they fit; most frequent first, and ties by item.
 SELECT items.* FROM fruit, topk_items(sketch => t) AS items;
-SELECT topk_total(sketch => t), topk_bounds(sketch => t, value => 'fig') AS fig, topk_bounds(t, 'kiwi') AS kiwi,
+SELECT topk_total(sketch => t), topk_bounds(sketch => t, value => 'fig') AS fig,
+	topk_bounds(t, 'kiwi') AS kiwi,
 	capacity, kind, max_overcount
 FROM fruit, topk_info(sketch => t);
 
-SELECT (SELECT count(*) FROM topk_items(t)) AS by_default, (SELECT count(*) FROM topk_items(t, NULL)) AS null_is_all,
-	(SELECT count(*) FROM topk_items(t, 0)) AS none, (SELECT count(*) FROM topk_items(t, 1000)) AS too_many,
+SELECT (SELECT count(*) FROM topk_items(t)) AS by_default,
+	(SELECT count(*) FROM topk_items(t, NULL)) AS null_is_all,
+	(SELECT count(*) FROM topk_items(t, 0)) AS none,
+	(SELECT count(*) FROM topk_items(t, 1000)) AS too_many,
 	ARRAY(SELECT item FROM topk_items(t, n => 3)) AS ties_as_text
 FROM topk_add_array(NULL, series(1, 30)) AS t;
 SELECT topk_items(t, -1) FROM fruit;
@@ -20,7 +24,8 @@ SELECT topk_items(t, -1) FROM fruit;
 -- Far more items than the capacity, built in every way.
 CREATE TABLE truth AS SELECT key, 3000 / key AS weight FROM generate_series(1, 3000) AS key;
 CREATE TABLE views WITH (parallel_workers = 2) AS
-SELECT key, draw(key || '/' || i, 28) AS day FROM truth, generate_series(1, weight) AS i ORDER BY 2, md5(key || '/' || i);
+SELECT key, draw(key || '/' || i, 28) AS day FROM truth, generate_series(1, weight) AS i
+ORDER BY 2, md5(key || '/' || i);
 CREATE TABLE daily AS SELECT day, topk_add_agg(key, 100) AS t FROM views GROUP BY day;
 
 CREATE TABLE builds (build text, t topk(100));
@@ -33,14 +38,17 @@ FROM (SELECT topk_union_agg(t) AS t FROM daily GROUP BY day / 7) AS weekly;
 INSERT INTO builds
 WITH RECURSIVE running AS (
 	SELECT day, t FROM daily WHERE day = 0
-	UNION ALL SELECT daily.day, running.t || daily.t FROM running JOIN daily ON daily.day = running.day + 1)
+	UNION ALL SELECT daily.day, running.t || daily.t FROM running
+	JOIN daily ON daily.day = running.day + 1)
 SELECT 'day by day', t FROM running WHERE day = 27;
 
 SET parallel_setup_cost = 0;
 SET parallel_tuple_cost = 0;
 SET max_parallel_workers_per_gather = 2;
-SELECT bool_or(node->>'Partial Mode' = 'Partial') AS partial, bool_or(node->'Workers Launched' > '0') AS workers_ran
-FROM plan_nodes('CREATE TABLE in_parallel AS SELECT topk_add_agg(key, 100) AS t FROM views', 'ANALYZE') AS node;
+SELECT bool_or(node->>'Partial Mode' = 'Partial') AS partial,
+	bool_or(node->'Workers Launched' > '0') AS workers_ran
+FROM plan_nodes('CREATE TABLE in_parallel AS SELECT topk_add_agg(key, 100) AS t FROM views',
+	'ANALYZE') AS node;
 INSERT INTO builds SELECT 'parallel', t FROM in_parallel;
 
 SELECT build, bool_and(holds(bounds, weight)) AS truth_within,

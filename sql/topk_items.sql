@@ -1,11 +1,12 @@
 -- An item casts back to its type, whatever the session's settings.
 \i sql/include/setup.sql
 
-CREATE FUNCTION round_trip(samples anyarray, OUT items text, OUT cast_back bool) LANGUAGE plpgsql AS $$
+CREATE FUNCTION round_trip(samples anyarray, OUT items text, OUT cast_back bool) LANGUAGE plpgsql
+	AS $$
 BEGIN
 	EXECUTE format('SELECT string_agg(item, '' ; '' ORDER BY n), bool_and(item::%s = sample)
-					FROM unnest($1) WITH ORDINALITY AS samples(sample, n), topk_items(topk_add(NULL, sample))',
-				   format_type(pg_typeof(samples[1]), -1))
+		FROM unnest($1) WITH ORDINALITY AS samples(sample, n), topk_items(topk_add(NULL, sample))',
+			format_type(pg_typeof(samples[1]), -1))
 	INTO items, cast_back USING samples;
 END $$;
 
@@ -27,8 +28,10 @@ UNION ALL SELECT * FROM round_trip('{00:00, 24:00, 12:34:56.789}'::time[])
 UNION ALL SELECT * FROM round_trip('{2024-02-03 04:05:06.000007, 294276-12-31 23:59:59, infinity}'::timestamp[])
 UNION ALL SELECT * FROM round_trip('{2024-02-03 04:05+02, 0044-03-15 12:00Z BC, -infinity}'::timestamptz[])
 UNION ALL SELECT * FROM round_trip('{0, 1 mon, 25:00, -1 hour, -25:00, -1 day +01:00, 178000000 years}'::interval[])
-UNION ALL SELECT * FROM round_trip(ARRAY[make_interval(months => -2000000000, hours => 1), make_interval(months => 2000000000, hours => -1),
-										 make_interval(months => -2000000000, days => -3, hours => -1)])
+UNION ALL SELECT * FROM round_trip(ARRAY[make_interval(months => -2000000000, hours => 1),
+	make_interval(months => 2000000000, hours => -1),
+	make_interval(months => -2000000000, days => -3,
+		hours => -1)])
 UNION ALL SELECT * FROM round_trip('{10.0.0.1, 10.0.0.1/8, ::ffff:1.2.3.4, 2001:db8::1/64}'::inet[])
 UNION ALL SELECT * FROM round_trip('{10/8, 10.0.0.1/32}'::cidr[])
 UNION ALL SELECT * FROM round_trip('{08-00-2B-01-02-03}'::macaddr[]);
@@ -44,4 +47,5 @@ SET bytea_output = escape;
 SELECT * FROM trips AS differs EXCEPT TABLE usual;
 
 -- The session keeps its settings, also within the query.
-SELECT item, item::timestamptz AS in_this_session FROM topk_items(topk_add(NULL, timestamptz '2024-02-03 04:05Z'));
+SELECT item, item::timestamptz AS in_this_session
+FROM topk_items(topk_add(NULL, timestamptz '2024-02-03 04:05Z'));

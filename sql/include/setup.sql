@@ -17,7 +17,7 @@ DECLARE
 BEGIN
 	FOR result IN EXECUTE query LOOP
 		lines := lines || (SELECT string_agg(key || ': ' || coalesce(value, 'NULL'), ', ')
-						   FROM json_each_text(to_json(result)));
+			FROM json_each_text(to_json(result)));
 	END LOOP;
 	RETURN array_to_string(lines, E'\n');
 EXCEPTION WHEN OTHERS THEN
@@ -37,10 +37,11 @@ INSERT INTO sketch_types (type, small, large) VALUES
 -- Types with the same outcome share a row.
 CREATE FUNCTION each_type(query text, among text DEFAULT 'hll cms bloom minhash topk')
 RETURNS TABLE (types text, outcome text) LANGUAGE sql AS $$
-	SELECT string_agg(type, ' ' ORDER BY position), regexp_replace(result, '\m' || type || '\M', 'T', 'g')
+	SELECT string_agg(type, ' ' ORDER BY position),
+		regexp_replace(result, '\m' || type || '\M', 'T', 'g')
 	FROM sketch_types,
 		outcome(replace(replace(regexp_replace(query, '\mT(?=_|\M)', type, 'g'),
-								'SMALL', small), 'LARGE', large)) AS result
+			'SMALL', small), 'LARGE', large)) AS result
 	WHERE type = ANY (string_to_array(among, ' '))
 	GROUP BY 2 ORDER BY min(position)
 $$;

@@ -3,10 +3,12 @@
 -- so the stride that equals an index's band or block spoils as many of them as can be.
 
 CREATE FUNCTION places(length int, changes int, stride int) RETURNS SETOF int LANGUAGE sql AS $$
-	SELECT place FROM generate_series(0, length - 1) AS place ORDER BY place % stride, place LIMIT changes
+	SELECT place FROM generate_series(0, length - 1) AS place
+	ORDER BY place % stride, place LIMIT changes
 $$;
 
-CREATE FUNCTION altered(sketch minhash, changes int, stride int) RETURNS minhash LANGUAGE plpgsql AS $$
+CREATE FUNCTION altered(sketch minhash, changes int, stride int) RETURNS minhash LANGUAGE plpgsql
+	AS $$
 DECLARE
 	bytes bytea := sketch::bytea;
 	at int;
@@ -17,7 +19,8 @@ BEGIN
 	RETURN bytes::minhash;
 END $$;
 
-CREATE FUNCTION altered(sketch simhash, changes int, stride int) RETURNS simhash LANGUAGE plpgsql AS $$
+CREATE FUNCTION altered(sketch simhash, changes int, stride int) RETURNS simhash LANGUAGE plpgsql
+	AS $$
 DECLARE
 	bits varbit := sketch::varbit;
 	at int;
@@ -36,7 +39,8 @@ DECLARE
 	rows_where text := 'ARRAY(SELECT id FROM items WHERE %s ORDER BY id)';
 	agrees bool;
 BEGIN
-	EXECUTE format('SELECT bool_and(%s = %s) FROM searches', format(rows_where, indexed), format(rows_where, scanned))
+	EXECUTE format('SELECT bool_and(%s = %s) FROM searches', format(rows_where, indexed),
+		format(rows_where, scanned))
 	INTO agrees;
 	RETURN agrees AND uses_index(format('SELECT %s FROM searches', format(rows_where, indexed)));
 END $$;
