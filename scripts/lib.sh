@@ -46,7 +46,7 @@ make_workspace() {
 
 remove_workspace() {
 	local pid_file
-	trap '' INT TERM HUP
+	trap '' INT TERM HUP PIPE
 	while IFS= read -r -d '' pid_file; do
 		unprivileged -C / pg_ctl stop --silent --mode=immediate -D "${pid_file%/*}" || true
 	done < <(find "$work" -name postmaster.pid -print0)
