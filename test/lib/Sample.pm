@@ -1,0 +1,73 @@
+# The database of sample.sql, and what must hold in it wherever it has been carried.
+
+package Sample;
+
+use strict;
+use warnings;
+
+use Exporter 'import';
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+our @EXPORT_OK = qw(load_sample answers test_indexes test_rollup $add_events);
+
+# Stores the next 20 events of day 9, and merges them into its row of the rollup.
+our $add_events = q{
+	WITH added AS (
+		INSERT INTO events
+		SELECT 9, visitor, 'page ' || visitor % 3000
+		FROM (SELECT nextval('visitors') AS visitor FROM generate_series(1, 20)) AS numbers
+		RETURNING *)
+	INSERT INTO rollup (day, visitors, views, seen, audience, pages)
+	SELECT 9, hll_add_agg(visitor), cms_add_agg(page, 4096, 3),
+	       bloom_add_agg(visitor, 30000, 0.00001), minhash_add_agg(visitor), topk_add_agg(page, 5000)
+	FROM added
+	ON CONFLICT (day) DO UPDATE
+	SET visitors = rollup.visitors || excluded.visitors, views = rollup.views || excluded.views,
+	    seen = rollup.seen || excluded.seen, audience = rollup.audience || excluded.audience,
+	    pages = rollup.pages || excluded.pages;};
+
+sub load_sample
+{
+	my ($node) = @_;
+
+	$node->safe_psql('postgres', slurp_file('test/lib/sample.sql') . 'CREATE SEQUENCE visitors');
+	return;
+}
+
+sub answers
+{
+	my ($node, $database) = @_;
+	return $node->safe_psql($database // 'postgres', 'TABLE answers');
+}
+
+sub test_rollup
+{
+	my ($node, $when, $database) = @_;
+
+	is($node->safe_psql($database // 'postgres', 'TABLE days_unlike_their_events'),
+		'', "$when, the rollup has the bytes of a direct build");
+	return;
+}
+
+sub test_indexes
+{
+	my ($node, $when, $database) = @_;
+	$database //= 'postgres';
+
+	for my $index (qw(by_signature by_fingerprint by_expression))
+	{
+		my $pairs = "SELECT * FROM public.pairs_$index WHERE a <> b ORDER BY a, b";
+		my $by_scan = $node->safe_psql($database, "SET enable_bitmapscan = off; $pairs");
+		my ($plan, $by_index) = split /^rows\n?/m,
+		  $node->safe_psql($database,
+			"SET enable_seqscan = off; SET jit = off; EXPLAIN $pairs; SELECT 'rows'; $pairs");
+
+		die "a scan finds no pairs $index" if $by_scan eq '';
+		like($plan, qr/Index Scan on $index/, "$when, the index $index is used");
+		is($by_index, $by_scan, "$when, the index $index finds what a scan finds");
+	}
+	return;
+}
+
+1;
