@@ -1,0 +1,63 @@
+# statement_timeout interrupts each long call from within the library. That the statement fails would
+# prove nothing, as the server also looks for a timeout once the call has returned.
+
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use SketchTest qw(start_node error_of);
+use Test::More;
+
+my $node = start_node('main', conf => "backtrace_functions = 'ProcessInterrupts'\njit = off");
+
+$node->safe_psql(
+	'postgres', q{
+	CREATE UNLOGGED TABLE inputs (
+		words text, marks text, vector float8[], names text[], document jsonb,
+		filter bloom, counts cms, items topk);
+	SELECT format('ALTER TABLE inputs ALTER %I SET STORAGE external', attname)
+	FROM pg_attribute WHERE attrelid = 'inputs'::regclass AND attnum > 0 \gexec
+	INSERT INTO inputs
+	SELECT repeat('a b c d ', 1500000), 'a' || repeat(U&'\0301\0323', 1000000),
+	       array_agg(i), array_agg(i::text),
+	       (SELECT jsonb_agg(1e10000 + j) FROM generate_series(1, 2000) AS j),
+	       bloom_add_agg(i, 2e8), cms_add_agg(i, 1048576, 8), topk_add_agg(i, 100000)
+	FROM generate_series(1, 1000000) AS i;
+	CREATE UNLOGGED TABLE signatures AS
+	SELECT minhash_add_array(NULL, ARRAY[0, -1, i % 100 + 1, i + 100]) AS m, simhash_text(i::text) AS s
+	FROM generate_series(1, 30000) AS i});
+
+# Whether it was the library that looked for the interrupt. The first timeouts may well expire
+# before the call starts, the more so on a busy machine.
+sub is_interrupted_within
+{
+	my ($query) = @_;
+
+	for my $attempt (1 .. 3)
+	{
+		for (my $timeout = 5 + $attempt; ; $timeout = int($timeout * 1.5))
+		{
+			my $log_offset = -s $node->logfile;
+			my $error = error_of($node, "LOAD 'sketch'; SET statement_timeout = $timeout; $query");
+
+			last if $error eq '';
+			die $error unless $error =~ /canceling statement due to statement timeout/;
+			return 1
+			  if slurp_file($node->logfile, $log_offset) =~ /BACKTRACE: *\n.*\n.*\bsketch\.so\(/;
+		}
+	}
+	return 0;
+}
+
+ok(is_interrupted_within("SELECT $_ IS NULL FROM inputs"), $_)
+  for (map { ("$_(words)", "$_(marks)") } qw(shingles shingle_fingerprints minhash_text simhash_text)),
+  (map { "${_}_add_array(NULL, names)" } qw(hll cms bloom minhash topk)),
+  'hll_add(NULL, ROW(names))', 'hll_add(NULL, document)', 'consistent_hash(1, names)',
+  'simhash_vector(vector, 1024)', 'filter || filter', 'filter::text', 'filter::bytea::bloom',
+  'counts || counts', 'counts - counts', 'counts::cms(1024, 2)', 'cms_join_size(counts, counts)',
+  'items || items', 'topk_items(items, NULL)';
+
+ok(is_interrupted_within("SELECT max(c) FROM (SELECT $_ OVER () AS c FROM signatures) AS s"), $_)
+  for 'minhash_cluster(m, 0.9)', 'simhash_cluster(s, 12)';
+
+done_testing();
