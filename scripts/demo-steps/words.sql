@@ -36,7 +36,7 @@ SELECT (array_agg(word ORDER BY uses DESC, word))[1] AS common_word,
        (array_agg(word ORDER BY uses, word DESC))[1] AS rarer_word
 FROM (SELECT * FROM vocabulary ORDER BY length(word) < 3, uses DESC, word LIMIT 100) AS top \gset
 
-\echo 'From the merged rows, beside the exact answer from the words:'
+\echo 'From the merged rows, beside the exact answer from the words, which is the slow part:'
 SELECT * FROM compare('distinct words',
 	'SELECT hll_union_agg(hll) FROM by_directory', 'hll_cardinality(s)',
 	'SELECT count(DISTINCT word) FROM words')
