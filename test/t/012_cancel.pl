@@ -49,15 +49,18 @@ sub is_interrupted_within
 	return 0;
 }
 
-ok(is_interrupted_within("SELECT $_ IS NULL FROM inputs"), $_)
-  for (map { ("$_(words)", "$_(marks)") } qw(shingles shingle_fingerprints minhash_text simhash_text)),
-  (map { "${_}_add_array(NULL, names)" } qw(hll cms bloom minhash topk)),
-  'hll_add(NULL, ROW(names))', 'hll_add(NULL, document)', 'consistent_hash(1, names)',
-  'simhash_vector(vector, 1024)', 'filter || filter', 'filter::text', 'filter::bytea::bloom',
-  'counts || counts', 'counts - counts', 'counts::cms(1024, 2)', 'cms_join_size(counts, counts)',
-  'items || items', 'topk_items(items, NULL)';
+my @calls = (
+	(map { ("$_(words)", "$_(marks)") } qw(shingles shingle_fingerprints minhash_text simhash_text)),
+	(map { "${_}_add_array(NULL, names)" } qw(hll cms bloom minhash topk)),
+	'hll_add(NULL, ROW(names))', 'hll_add(NULL, document)', 'consistent_hash(1, names)',
+	'simhash_vector(vector, 1024)', 'filter || filter', 'filter::text', 'filter::bytea::bloom',
+	'counts || counts', 'counts - counts', 'counts::cms(1024, 2)', 'cms_join_size(counts, counts)',
+	'items || items', 'topk_items(items, NULL)');
 
+ok(is_interrupted_within("SELECT $_ IS NULL FROM inputs"), $_) for @calls;
 ok(is_interrupted_within("SELECT max(c) FROM (SELECT $_ OVER () AS c FROM signatures) AS s"), $_)
   for 'minhash_cluster(m, 0.9)', 'simhash_cluster(s, 12)';
+
+ok(!is_interrupted_within('SELECT md5(words) FROM inputs'), "the server's own checks do not count");
 
 done_testing();
