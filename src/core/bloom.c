@@ -8,6 +8,7 @@
 
 #define FORM_HASHES 0
 #define FORM_BLOCKS 1
+#define COUNT_BYTES 4
 
 /* Keys whose blocks are fetched from memory together. */
 #define PREFETCH_KEYS 64
@@ -120,6 +121,8 @@ bloom_add_hashes(void *state, const uint64_t *hashes, size_t count)
 
 	sketch_table_reserve(&bloom->hashes, count);
 	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(&bloom->hashes.slots[sketch_table_home(&bloom->hashes, hashes[i])], 1);
+	for (size_t i = 0; i < count; i++)
 		sketch_table_add(&bloom->hashes, sketch_bloom_key(hashes[i]), 0);
 	if (bloom->hashes.entries > hash_limit(bloom->shape))
 		densify(bloom);
@@ -140,6 +143,9 @@ bloom_encode(const void *state, SketchBuffer *out)
 
 	size_t count = bloom->hashes.entries;
 	uint64_t *sorted = sketch_table_sorted(&bloom->hashes);
+
+	sketch_buffer_put(out, COUNT_BYTES, count);
+
 	uint8_t *at = sketch_buffer_extend(out, 8 * count);
 
 	for (size_t i = 0; i < count; i++)
@@ -159,10 +165,13 @@ sketch_bloom_open(SketchBloomReader *reader, const SketchValue *value)
 
 	reader->shape = sketch_bloom_shape(value->size);
 	reader->dense = length == filter_bytes(reader->shape);
-	reader->run = (SketchRun){.offset = 1, .stride = 8, .key_width = 8, .count = length / 8};
+	reader->run = (SketchRun){.offset = reader->dense ? 1 : 1 + COUNT_BYTES,
+							  .stride = 8,
+							  .key_width = 8,
+							  .count = length / 8};
 	reader->run.density = (double) reader->run.count * 0x1p-64;
-	if (!reader->dense &&
-		(length == 0 || length % 8 != 0 || reader->run.count > hash_limit(reader->shape)))
+	if (!reader->dense && (reader->run.count == 0 || length % 8 != COUNT_BYTES ||
+						   reader->run.count > hash_limit(reader->shape)))
 		return SKETCH_BAD_LENGTH;
 	return SKETCH_OK;
 }
@@ -183,12 +192,6 @@ merge_hashes(Bloom *bloom, const uint8_t *hashes, size_t count)
 	}
 }
 
-static bool
-any_bit_is_set(const uint8_t *bytes, size_t length)
-{
-	return bytes[0] != 0 || memcmp(bytes, bytes + 1, length - 1) != 0;
-}
-
 static SketchStatus
 bloom_merge(void *state, const SketchValue *value)
 {
@@ -204,7 +207,7 @@ bloom_merge(void *state, const SketchValue *value)
 		merge_hashes(bloom, payload, reader.run.count);
 		return SKETCH_OK;
 	}
-	if (!any_bit_is_set(payload, filter_bytes(bloom->shape)))
+	if (sketch_bytes_are_all(payload, filter_bytes(bloom->shape), 0))
 		return SKETCH_BAD_BODY;
 	if (bloom->blocks == NULL)
 		densify(bloom);

@@ -5,8 +5,10 @@
  * A key visits a few blocks, and sets up to 7 bits in each.  A probe is thus a
  * few cache lines of a filter in memory, or a few slices of a stored one.
  *
- *	| 0 | hashes, 8 bytes each, ascending		while they take at most half the bytes
+ *	| 0 | count (4) | hashes, 8 bytes each, ascending	while they take at most half the bytes
  *	| 1 | blocks, 64 bytes each
+ *
+ * The count is there so that a value that was cut short is never a valid one.
  */
 #ifndef SKETCH_CORE_BLOOM_H
 #define SKETCH_CORE_BLOOM_H

@@ -79,6 +79,13 @@ sketch_bitmap_set(uint8_t *bitmap, size_t bit)
 
 extern void sketch_bitmap_or(uint8_t *into, const uint8_t *from, size_t length);
 
+/* length is at least 1. */
+static inline bool
+sketch_bytes_are_all(const uint8_t *bytes, size_t length, uint8_t value)
+{
+	return bytes[0] == value && memcmp(bytes, bytes + 1, length - 1) == 0;
+}
+
 /* A growing string of bytes.  All zeros is the empty one; sketch_free() its data. */
 typedef struct SketchBuffer
 {

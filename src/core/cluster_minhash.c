@@ -22,6 +22,9 @@
 
 #define RARITIES 256
 
+/* A band is a few bytes of each row, too far apart for the CPU to fetch ahead by itself. */
+#define PREFETCH_ROWS 32
+
 typedef struct Pass
 {
 	SketchCluster *cluster;
@@ -42,10 +45,15 @@ static size_t
 sort_band(const Pass *pass, int band, const uint8_t *flags)
 {
 	SketchCluster *cluster = pass->cluster;
+	size_t offset = (size_t) band * pass->band_rows * SKETCH_SLOT_BYTES;
 	size_t count = 0;
 
 	for (uint32_t member = 0; member < cluster->member_count; member++)
 	{
+		uint32_t ahead = member + PREFETCH_ROWS;
+
+		if (ahead < cluster->member_count && (flags == NULL || flags[ahead] != 0))
+			__builtin_prefetch(sketch_cluster_signature(cluster, ahead) + offset);
 		if (flags == NULL || flags[member] != 0)
 			cluster->entries[count++] = sketch_cluster_entry(
 				sketch_lsh_band(sketch_cluster_signature(cluster, member), band, pass->band_rows),

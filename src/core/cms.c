@@ -8,7 +8,6 @@
 
 #define FORM_SPARSE 0
 #define FORM_DENSE 1
-#define PRELUDE_BYTES 10
 #define MAX_LOG2_WIDTH 24
 
 typedef struct Cms
@@ -221,10 +220,10 @@ sketch_cms_open(SketchCmsReader *reader, const SketchValue *value)
 	*reader = (SketchCmsReader){.value = value};
 	if (sketch_value_is_empty(value))
 		return SKETCH_OK;
-	if (value->length <= PRELUDE_BYTES)
+	if (value->length <= SKETCH_CMS_PRELUDE_BYTES)
 		return SKETCH_BAD_LENGTH;
 
-	const uint8_t *prelude = sketch_value_read(value, 0, PRELUDE_BYTES);
+	const uint8_t *prelude = sketch_value_read(value, 0, SKETCH_CMS_PRELUDE_BYTES);
 	SketchRun *run = &reader->run;
 
 	reader->shape = sketch_cms_shape(value->size);
@@ -235,13 +234,13 @@ sketch_cms_open(SketchCmsReader *reader, const SketchValue *value)
 		return SKETCH_BAD_BODY;
 
 	uint32_t cells = sketch_cms_cells(reader->shape);
-	size_t length = value->length - PRELUDE_BYTES;
+	size_t length = value->length - SKETCH_CMS_PRELUDE_BYTES;
 
-	run->offset = PRELUDE_BYTES;
+	run->offset = SKETCH_CMS_PRELUDE_BYTES;
 	run->key_width = reader->dense ? 0 : cell_bytes(reader->shape);
 	run->stride = run->key_width + reader->counter_bytes;
 	run->count = reader->dense ? cells : length / run->stride;
-	run->density = (double) run->count / cells;
+	run->density = reader->dense ? 1 : (double) run->count / cells;
 	return run->count * run->stride == length ? SKETCH_OK : SKETCH_BAD_LENGTH;
 }
 

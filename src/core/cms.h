@@ -20,6 +20,7 @@
 #include "core/sketch.h"
 
 #define SKETCH_CMS_MAX_DEPTH 32
+#define SKETCH_CMS_PRELUDE_BYTES 10 /* all that comes before the counters */
 
 extern const SketchType sketch_cms_type;
 

@@ -8,17 +8,21 @@
 
 #include "core/sort.h"
 
+/* One load for any width: the word that ends with the counter, which the prelude makes room for. */
 static inline uint64_t
+dense_counter(const SketchCmsReader *reader, const uint8_t *counter)
+{
+	return sketch_load(counter + reader->counter_bytes - 8, 8) >> (64 - 8 * reader->counter_bytes);
+}
+
+static uint64_t
 key_counter(const SketchCmsReader *reader, uint64_t hash, uint32_t row)
 {
 	uint32_t cell = sketch_cms_cell(reader->shape, hash, row);
 	size_t width = reader->counter_bytes;
-
-	if (reader->dense)
-		return sketch_load_narrow(
-			sketch_value_read(reader->value, reader->run.offset + cell * width, width), width);
-
-	const uint8_t *entry = sketch_search(reader->value, &reader->run, cell);
+	const uint8_t *entry =
+		reader->dense ? sketch_value_read(reader->value, reader->run.offset + cell * width, width)
+					  : sketch_search(reader->value, &reader->run, cell);
 
 	return entry == NULL ? 0 : sketch_load_narrow(entry + reader->run.key_width, width);
 }
@@ -28,6 +32,21 @@ sketch_cms_count(const SketchCmsReader *reader, uint64_t hash)
 {
 	uint64_t least = (uint64_t) reader->total;
 
+	/* The usual case has no calls, and no branch that depends on the key. */
+	if (reader->dense && reader->value->body != NULL)
+	{
+		const uint8_t *counters = reader->value->body + reader->run.offset;
+
+		for (uint32_t row = 0; row < reader->shape.depth; row++)
+		{
+			uint64_t counter =
+				dense_counter(reader, counters + sketch_cms_cell(reader->shape, hash, row) *
+													 reader->counter_bytes);
+
+			least = SKETCH_MIN(least, counter);
+		}
+		return (int64_t) least;
+	}
 	for (uint32_t row = 0; row < reader->shape.depth && least > 0; row++)
 	{
 		uint64_t counter = key_counter(reader, hash, row);

@@ -28,7 +28,7 @@ typedef struct SketchHllCensus
 	int log2m;
 	bool dense;
 	uint32_t tokens;
-	uint32_t ones[SKETCH_HLL_LEVELS]; /* if dense, the cells that are set in each level */
+	uint32_t ones[SKETCH_HLL_LEVELS]; /* the cells that are set in each level, if dense */
 } SketchHllCensus;
 
 /* Reads only the start of a value, which may be empty. */

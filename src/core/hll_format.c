@@ -2,27 +2,26 @@
  * hll_format.c
  *	  The body of an hll.
  *
- *	tokens	| 0 | count | for each, ascending: gap from the last register, level
- *	dense	| 1 | full levels | stored levels | ones in each stored level | levels
+ *	| form | full levels | stored levels | ones in each stored level | levels
  *
- * Counts are varints, gaps Rice codes, and a token's level a Rice code with
- * k = 0.  A stored level is a raw bitmap or, if under a quarter of its cells
- * differ from the rest, the gaps between those, padded to a byte.
+ * Form 0 is the matrix of the tokens, with 2^26 registers; form 1 is the dense
+ * one, with 2^log2m.  Counts are varints.  A stored level is a raw bitmap or, if
+ * under a quarter of its cells differ from the rest, the gaps between those as
+ * Rice codes, padded to a byte.
  *
  * The counts come first so that an estimate decodes nothing.  The levels run
  * from highest to lowest so that a union can stop at those it already has full.
  */
 #include "core/hll_state.h"
 
-#include "core/kernels.h"
 #include "core/rice.h"
 
 #define FORM_TOKENS 0
 #define FORM_DENSE 1
 #define TOKEN_REGISTERS (UINT32_C(1) << SKETCH_HLL_TOKEN_LOG2M)
 
-/* A gap takes at most 29 bits on average, and a level 39. */
-#define MAX_TOKEN_BYTES 9
+/* A gap takes at most 29 bits on average, and a level up to 7 of padding. */
+#define MAX_TOKEN_BYTES 5
 #define MAX_COUNTS_BYTES (3 + 4 * SKETCH_HLL_LEVELS)
 
 typedef struct Layout
@@ -54,26 +53,62 @@ level_coding(uint32_t ones, int log2m)
 						 .k = minority == 0 ? 0 : sketch_rice_parameter(minority, registers)};
 }
 
+/* Writes all that comes before the levels; layout->census is filled in already. */
+static void
+encode_counts(Layout *layout, uint32_t registers, SketchBuffer *out)
+{
+	const uint32_t *ones = layout->census.ones;
+
+	layout->levels = SKETCH_HLL_LEVELS;
+	layout->full_levels = 0;
+	while (layout->levels > 0 && ones[layout->levels - 1] == 0)
+		layout->levels--;
+	while (layout->full_levels < layout->levels && ones[layout->full_levels] == registers)
+		layout->full_levels++;
+
+	sketch_buffer_put(out, 1, layout->census.dense ? FORM_DENSE : FORM_TOKENS);
+	sketch_buffer_put(out, 1, (uint64_t) layout->full_levels);
+	sketch_buffer_put(out, 1, (uint64_t) (layout->levels - layout->full_levels));
+	for (int level = layout->full_levels; level < layout->levels; level++)
+		sketch_buffer_put_varint(out, ones[level]);
+}
+
+/* Returns the end of what it wrote. */
+static uint8_t *
+encode_token_level(const uint64_t *tokens, uint32_t count, uint8_t *at)
+{
+	SketchRiceWriter writer = {.at = at};
+	int k = level_coding(count, SKETCH_HLL_TOKEN_LOG2M).k;
+	uint32_t next = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		sketch_rice_put(&writer, SKETCH_HLL_TOKEN_REGISTER(tokens[i]) - next, k);
+		next = SKETCH_HLL_TOKEN_REGISTER(tokens[i]) + 1;
+	}
+	return sketch_rice_end(&writer);
+}
+
 static void
 encode_tokens(const SketchHll *hll, SketchBuffer *out)
 {
 	uint32_t count = hll->tokens.entries;
 	uint64_t *tokens = sketch_table_sorted(&hll->tokens);
-	int k = sketch_rice_parameter(count, TOKEN_REGISTERS);
-	uint32_t previous = 0;
-
-	sketch_buffer_put(out, 1, FORM_TOKENS);
-	sketch_buffer_put_varint(out, count);
-
-	SketchRiceWriter writer = {.at = sketch_buffer_reserve(out, count * MAX_TOKEN_BYTES + 8)};
+	const uint64_t *rest = tokens;
+	Layout layout = {0};
 
 	for (uint32_t i = 0; i < count; i++)
+		layout.census.ones[SKETCH_HLL_TOKEN_LEVEL(tokens[i])]++;
+	encode_counts(&layout, TOKEN_REGISTERS, out);
+
+	uint8_t *at = sketch_buffer_reserve(out, count * MAX_TOKEN_BYTES + 8);
+
+	for (int level = layout.levels - 1; level >= 0; level--)
 	{
-		sketch_rice_put(&writer, SKETCH_HLL_TOKEN_REGISTER(tokens[i]) - previous, k);
-		sketch_rice_put(&writer, (uint32_t) SKETCH_HLL_TOKEN_LEVEL(tokens[i]), 0);
-		previous = SKETCH_HLL_TOKEN_REGISTER(tokens[i]);
+		at = encode_token_level(rest, layout.census.ones[level], at);
+		rest += layout.census.ones[level];
 	}
-	out->length = (size_t) (sketch_rice_end(&writer) - out->data);
+	out->length = (size_t) (at - out->data);
 	sketch_free(tokens);
 }
 
@@ -111,24 +146,13 @@ static void
 encode_dense(const SketchHll *hll, SketchBuffer *out)
 {
 	size_t level_bytes = sketch_hll_level_bytes(hll->log2m);
-	SketchHllCensus census;
-	int levels = hll->levels;
-	int full_levels = 0;
+	Layout layout;
 
-	sketch_hll_state_census(hll, &census);
-	while (levels > 0 && census.ones[levels - 1] == 0)
-		levels--;
-	while (full_levels < levels && census.ones[full_levels] == 8 * level_bytes)
-		full_levels++;
-
-	sketch_buffer_put(out, 1, FORM_DENSE);
-	sketch_buffer_put(out, 1, (uint64_t) full_levels);
-	sketch_buffer_put(out, 1, (uint64_t) (levels - full_levels));
-	for (int level = full_levels; level < levels; level++)
-		sketch_buffer_put_varint(out, census.ones[level]);
-	for (int level = levels - 1; level >= full_levels; level--)
+	sketch_hll_state_census(hll, &layout.census);
+	encode_counts(&layout, UINT32_C(1) << hll->log2m, out);
+	for (int level = layout.levels - 1; level >= layout.full_levels; level--)
 		encode_level(hll->cells + (size_t) level * level_bytes, level_bytes,
-					 level_coding(census.ones[level], hll->log2m), out);
+					 level_coding(layout.census.ones[level], hll->log2m), out);
 }
 
 void
@@ -143,49 +167,38 @@ sketch_hll_encode(const void *state, SketchBuffer *out)
 }
 
 static SketchStatus
-read_level_counts(const uint8_t **at, const uint8_t *end, Layout *layout)
-{
-	uint32_t registers = UINT32_C(1) << layout->census.log2m;
-	uint32_t *ones = layout->census.ones;
-
-	if (end - *at < 2)
-		return SKETCH_BAD_LENGTH;
-	layout->full_levels = *(*at)++;
-	layout->levels = layout->full_levels + *(*at)++;
-	if (layout->levels == 0 || layout->levels > SKETCH_HLL_LEVELS)
-		return SKETCH_BAD_BODY;
-	memset(ones, 0, sizeof(layout->census.ones));
-	for (int level = 0; level < layout->levels; level++)
-	{
-		ones[level] = registers;
-		if (level >= layout->full_levels && !sketch_take_varint(at, end, &ones[level]))
-			return SKETCH_BAD_LENGTH;
-		if (ones[level] > registers)
-			return SKETCH_BAD_BODY;
-	}
-	return ones[layout->levels - 1] > 0 ? SKETCH_OK : SKETCH_BAD_BODY;
-}
-
-static SketchStatus
 read_layout(const SketchValue *value, Layout *layout)
 {
 	size_t length = SKETCH_MIN(value->length, MAX_COUNTS_BYTES);
 	const uint8_t *start = sketch_value_read(value, 0, length);
-	const uint8_t *at = start + 1;
 	SketchHllCensus *census = &layout->census;
+	uint32_t cells = 0;
 
-	census->log2m = value->size;
-	census->dense = start[0] == FORM_DENSE;
-	census->tokens = 0;
-	if (census->dense)
-		SKETCH_TRY(read_level_counts(&at, start + length, layout));
-	else if (!sketch_take_varint(&at, start + length, &census->tokens))
+	if (length < 3)
 		return SKETCH_BAD_LENGTH;
-	else if (start[0] != FORM_TOKENS || census->tokens == 0 ||
-			 census->tokens > sketch_hll_token_limit(value->size))
+	*layout = (Layout){.census = {.log2m = value->size, .dense = start[0] == FORM_DENSE},
+					   .full_levels = start[1],
+					   .levels = start[1] + start[2]};
+	if (start[0] > FORM_DENSE || layout->levels == 0 || layout->levels > SKETCH_HLL_LEVELS)
 		return SKETCH_BAD_BODY;
+
+	uint32_t registers = census->dense ? UINT32_C(1) << value->size : TOKEN_REGISTERS;
+	const uint8_t *at = start + 3;
+
+	for (int level = 0; level < layout->levels; level++)
+	{
+		uint32_t ones = registers;
+
+		if (level >= layout->full_levels && !sketch_take_varint(&at, start + length, &ones))
+			return SKETCH_BAD_LENGTH;
+		if (ones > registers || (ones == 0 && level == layout->levels - 1))
+			return SKETCH_BAD_BODY;
+		census->ones[level] = ones;
+		cells += ones;
+	}
+	census->tokens = census->dense ? 0 : cells;
 	layout->payload = (size_t) (at - start);
-	return SKETCH_OK;
+	return census->tokens <= sketch_hll_token_limit(value->size) ? SKETCH_OK : SKETCH_BAD_BODY;
 }
 
 SketchStatus
@@ -202,29 +215,32 @@ sketch_hll_census(const SketchValue *value, SketchHllCensus *census)
 static SketchStatus
 merge_tokens(SketchHll *hll, const SketchValue *value, const Layout *layout)
 {
-	SketchRiceReader reader = {value->body + layout->payload, value->length - layout->payload, 0};
-	uint32_t count = layout->census.tokens;
-	int k = sketch_rice_parameter(count, TOKEN_REGISTERS);
-	uint64_t reg = 0;
+	SketchRiceReader reader = {value->body, value->length, 8 * layout->payload};
 
 	if (hll->levels == 0)
-		sketch_table_reserve(&hll->tokens, count);
-	for (uint32_t i = 0; i < count; i++)
+		sketch_table_reserve(&hll->tokens, layout->census.tokens);
+	for (int level = layout->levels - 1; level >= hll->full_levels; level--)
 	{
-		reg += sketch_rice_take(&reader, k);
+		LevelCoding coding = level_coding(layout->census.ones[level], SKETCH_HLL_TOKEN_LOG2M);
+		uint64_t next = 0;
 
-		uint64_t level = sketch_rice_take(&reader, 0);
+		for (uint32_t i = 0; i < coding.gaps; i++)
+		{
+			uint64_t reg = next + sketch_rice_take(&reader, coding.k);
 
-		if (reg >= TOKEN_REGISTERS || level >= SKETCH_HLL_LEVELS)
-			return SKETCH_BAD_BODY;
-		if (hll->levels > 0)
-			sketch_hll_set(hll, (uint32_t) reg, (int) level);
-		else
-			sketch_table_add(&hll->tokens, SKETCH_HLL_TOKEN(reg, level), 0);
+			if (reg >= TOKEN_REGISTERS)
+				return SKETCH_BAD_BODY;
+			if (hll->levels > 0)
+				sketch_hll_set(hll, (uint32_t) reg, level);
+			else
+				sketch_table_add(&hll->tokens, SKETCH_HLL_TOKEN(reg, level), 0);
+			next = reg + 1;
+		}
+		reader.bit = 8 * sketch_rice_consumed(&reader);
 	}
 	if (hll->tokens.entries > sketch_hll_token_limit(hll->log2m))
 		sketch_hll_densify(hll);
-	return sketch_rice_consumed(&reader) == reader.length ? SKETCH_OK : SKETCH_BAD_LENGTH;
+	return sketch_rice_consumed(&reader) <= reader.length ? SKETCH_OK : SKETCH_BAD_LENGTH;
 }
 
 /* Flips the cells that a level's gaps name, in a bitmap of all zeros or all ones. */
@@ -287,20 +303,21 @@ merge_dense(SketchHll *hll, const SketchValue *value, const Layout *layout)
 	sketch_free(scratch);
 	for (; hll->full_levels < layout->full_levels; hll->full_levels++)
 		memset(sketch_hll_level(hll, hll->full_levels), 0xFF, level_bytes);
-	while (hll->full_levels < hll->levels &&
-		   sketch_kernels->count_bits(sketch_hll_level(hll, hll->full_levels), level_bytes) ==
-			   8 * level_bytes)
-		hll->full_levels++;
 	return status;
 }
 
 SketchStatus
 sketch_hll_merge(void *state, const SketchValue *value)
 {
+	SketchHll *hll = state;
 	Layout layout;
 
 	SKETCH_TRY(read_layout(value, &layout));
-	if (layout.census.dense)
-		return merge_dense(state, value, &layout);
-	return merge_tokens(state, value, &layout);
+	SKETCH_TRY(layout.census.dense ? merge_dense(hll, value, &layout)
+								   : merge_tokens(hll, value, &layout));
+	while (hll->full_levels < hll->levels &&
+		   sketch_bytes_are_all(sketch_hll_level(hll, hll->full_levels),
+								sketch_hll_level_bytes(hll->log2m), 0xFF))
+		hll->full_levels++;
+	return SKETCH_OK;
 }

@@ -16,10 +16,12 @@ typedef struct SketchHll
 	SketchTable tokens;
 } SketchHll;
 
-/* The level is kept plus 1, since a table has no key 0. */
-#define SKETCH_HLL_TOKEN(reg, level) ((uint64_t) (reg) << 6 | ((level) + 1))
-#define SKETCH_HLL_TOKEN_REGISTER(token) ((uint32_t) ((token) >> 6))
-#define SKETCH_HLL_TOKEN_LEVEL(token) ((int) ((token) % 64) - 1)
+/* Tokens sort as they are stored, highest level first, and none is 0. */
+#define SKETCH_HLL_TOKEN(reg, level)                                                               \
+	((uint64_t) (SKETCH_HLL_LEVELS - (level)) << SKETCH_HLL_TOKEN_LOG2M | (reg))
+#define SKETCH_HLL_TOKEN_REGISTER(token) ((uint32_t) ((token) % (1 << SKETCH_HLL_TOKEN_LOG2M)))
+#define SKETCH_HLL_TOKEN_LEVEL(token)                                                              \
+	(SKETCH_HLL_LEVELS - (int) ((token) >> SKETCH_HLL_TOKEN_LOG2M))
 
 /* The most tokens kept.  With fewer than 16, rounding would bias the smallest dense counts. */
 static inline uint32_t

@@ -21,17 +21,24 @@ typedef struct Sums
 	size_t bits;
 	uint64_t magnitude; /* of all the weights; no sum passes it */
 	uint64_t least_hash;
-	int64_t sums[];
+	int64_t *sums; /* apart, so that an allocator need not round them up */
 } Sums;
 
 static void *
 sums_create(SketchSize size)
 {
-	Sums *sums = sketch_alloc_zero(sizeof(Sums) + (size_t) size * sizeof(int64_t));
+	Sums *sums = sketch_alloc(sizeof(Sums));
 
-	sums->bits = (size_t) size;
-	sums->least_hash = UINT64_MAX;
+	*sums = (Sums){.bits = (size_t) size, .least_hash = UINT64_MAX};
+	sums->sums = sketch_alloc_zero(sums->bits * sizeof(int64_t));
 	return sums;
+}
+
+static void
+sums_destroy(void *state)
+{
+	sketch_free(((Sums *) state)->sums);
+	sketch_free(state);
 }
 
 static SketchStatus
@@ -142,7 +149,7 @@ const SketchType sketch_simhash_sums_type = {
 	.required_parameters = 1,
 	.parameters = {SKETCH_SIMHASH_BITS},
 	.create = sums_create,
-	.destroy = sketch_free,
+	.destroy = sums_destroy,
 	.add_hashes = sums_add_hashes,
 	.add_key = sums_add_key,
 	.merge = sums_merge,

@@ -29,15 +29,21 @@ sketch_table_slots(const SketchTable *table)
 extern void sketch_table_reserve(SketchTable *table, size_t more);
 
 /*
- * The slot that holds a key, or the empty one where it belongs.  Keys can be
- * chosen, so the table's address salts their places; nothing stored shows it.
+ * Where the search for a key starts.  Keys can be chosen, so the table's address
+ * salts their places, and a table must not move.  Nothing stored shows the salt.
  */
+static inline size_t
+sketch_table_home(const SketchTable *table, uint64_t key)
+{
+	return (size_t) (((key ^ (uintptr_t) table) * SKETCH_GOLDEN_RATIO) >> (64 - table->log2_slots));
+}
+
+/* The slot that holds a key, or the empty one where it belongs. */
 static inline uint64_t *
 sketch_table_find(const SketchTable *table, uint64_t key)
 {
 	size_t mask = ((size_t) 1 << table->log2_slots) - 1;
-	uint64_t scattered = (key ^ (uintptr_t) table->slots) * SKETCH_GOLDEN_RATIO;
-	size_t slot = (size_t) (scattered >> (64 - table->log2_slots));
+	size_t slot = sketch_table_home(table, key);
 
 	while (table->slots[slot] != 0 && table->slots[slot] >> table->count_bits != key)
 		slot = (slot + 1) & mask;

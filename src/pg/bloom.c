@@ -81,29 +81,26 @@ sketch_sql_bloom_final(PG_FUNCTION_ARGS)
 	return warn_if_overfull(fcinfo, sketch_call_final(fcinfo, &sketch_bloom_type));
 }
 
-/* A reader depends only on the size and length of a value, so one serves row after row. */
-typedef struct OpenFilter
+/* A reader depends only on the header and length of a value, so one serves row after row. */
+typedef struct Questions
 {
 	SketchBloomReader reader;
-	SketchSize size;
-	size_t length;
-} OpenFilter;
+	uint64 header_number; /* of the value that it was opened on */
+} Questions;
 
-static inline const SketchBloomReader *
+static pg_attribute_always_inline const SketchBloomReader *
 reader_argument(FunctionCallInfo fcinfo, SketchReads reads)
 {
 	const SketchValue *value = sketch_value_argument(fcinfo, 0, &sketch_bloom_type, reads);
-	OpenFilter *filter = sketch_site_extra(fcinfo, sizeof(OpenFilter));
+	uint64 header_number = sketch_site(fcinfo)->sketches[0].header_number;
+	Questions *questions = sketch_site_extra(fcinfo, sizeof(Questions));
 
-	if (unlikely(filter->reader.value != value || filter->size != value->size ||
-				 filter->length != value->length))
+	if (unlikely(questions->header_number != header_number))
 	{
-		SketchBloomReader reader;
-
-		sketch_check(sketch_bloom_open(&reader, value), value->type);
-		*filter = (OpenFilter){reader, value->size, value->length};
+		sketch_check(sketch_bloom_open(&questions->reader, value), value->type);
+		questions->header_number = header_number;
 	}
-	return &filter->reader;
+	return &questions->reader;
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_bloom_contains);
@@ -111,10 +108,8 @@ Datum
 sketch_sql_bloom_contains(PG_FUNCTION_ARGS)
 {
 	const SketchBloomReader *reader = reader_argument(fcinfo, SKETCH_READS_BLOCKS);
-	SketchKey key;
 
-	sketch_probe_argument(fcinfo, reader->value, &key);
-	PG_RETURN_BOOL(sketch_bloom_contains(reader, key.hash));
+	PG_RETURN_BOOL(sketch_bloom_contains(reader, sketch_probe_hash(fcinfo, reader->value)));
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_bloom_cardinality);

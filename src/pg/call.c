@@ -8,6 +8,16 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
+SketchKey
+sketch_probe_key(FunctionCallInfo fcinfo, const SketchValue *value)
+{
+	SketchKey key;
+
+	sketch_key_make(sketch_site_keyer(fcinfo, 1), PG_GETARG_DATUM(1), &key);
+	sketch_check_kind(value, key.kind);
+	return key;
+}
+
 int64
 sketch_weight_argument(FunctionCallInfo fcinfo, int argno)
 {

@@ -70,11 +70,19 @@ sketch_value_argument(FunctionCallInfo fcinfo, int argno, const SketchType *type
 }
 
 /* The second argument, which is not NULL, as a key to ask a value about. */
-static pg_attribute_always_inline void
-sketch_probe_argument(FunctionCallInfo fcinfo, const SketchValue *value, SketchKey *key)
+extern SketchKey sketch_probe_key(FunctionCallInfo fcinfo, const SketchValue *value);
+
+/* Its hash alone, without a call for the commonest keys. */
+static pg_attribute_always_inline uint64
+sketch_probe_hash(FunctionCallInfo fcinfo, const SketchValue *value)
 {
-	sketch_key_make(sketch_site_keyer(fcinfo, 1), PG_GETARG_DATUM(1), key);
-	sketch_check_kind(value, key->kind);
+	SketchKeyer *keyer = &sketch_site(fcinfo)->keyer;
+	SketchKey key;
+
+	if (likely(keyer->kind == value->kind &&
+			   sketch_key_make_plain(keyer, PG_GETARG_DATUM(1), &key)))
+		return key.hash;
+	return sketch_probe_key(fcinfo, value).hash;
 }
 
 /* 1 if there is no such argument, and 0 if it is NULL. */

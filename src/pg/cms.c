@@ -27,42 +27,68 @@ SKETCH_BIND(sketch_sql_cms_union_step, sketch_call_union_step, &sketch_cms_type)
 SKETCH_BIND(sketch_sql_cms_add_combine, sketch_call_add_combine, &sketch_cms_type);
 SKETCH_BIND(sketch_sql_cms_final, sketch_call_final, &sketch_cms_type);
 
-static inline void
-open_argument(FunctionCallInfo fcinfo, SketchReads reads, SketchCmsReader *reader)
+/* A reader depends only on how a value starts, so one serves row after row. */
+typedef struct Questions
 {
-	sketch_check(sketch_cms_open(reader, sketch_value_argument(fcinfo, 0, &sketch_cms_type, reads)),
-				 &sketch_cms_type);
+	SketchCmsReader reader;
+	uint64 header_number; /* of the value that it was opened on */
+	uint8_t prelude[SKETCH_CMS_PRELUDE_BYTES];
+	SketchCmsNoise *noise;
+} Questions;
+
+static pg_noinline void
+open_reader(Questions *questions, const SketchStored *stored)
+{
+	const SketchValue *value = &stored->value;
+
+	questions->header_number = 0;
+	sketch_check(sketch_cms_open(&questions->reader, value), value->type);
+	if (sketch_value_is_empty(value))
+		return;
+	memcpy(questions->prelude, sketch_value_read(value, 0, SKETCH_CMS_PRELUDE_BYTES),
+		   SKETCH_CMS_PRELUDE_BYTES);
+	questions->header_number = stored->header_number;
 }
 
-/* Opens the sketch of a question, and returns the hash of its key. */
-static inline uint64
-open_probe(FunctionCallInfo fcinfo, SketchCmsReader *reader)
+static pg_attribute_always_inline const SketchCmsReader *
+reader_argument(FunctionCallInfo fcinfo, SketchReads reads)
 {
-	SketchKey key;
+	const SketchValue *value = sketch_value_argument(fcinfo, 0, &sketch_cms_type, reads);
+	const SketchStored *stored = &sketch_site(fcinfo)->sketches[0];
+	Questions *questions = sketch_site_extra(fcinfo, sizeof(Questions));
 
-	open_argument(fcinfo, SKETCH_READS_COUNTERS, reader);
-	sketch_probe_argument(fcinfo, reader->value, &key);
-	return key.hash;
+	if (unlikely(questions->header_number != stored->header_number || value->body == NULL ||
+				 memcmp(questions->prelude, value->body, SKETCH_CMS_PRELUDE_BYTES) != 0))
+		open_reader(questions, stored);
+	return &questions->reader;
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_count);
 Datum
 sketch_sql_cms_count(PG_FUNCTION_ARGS)
 {
-	SketchCmsReader reader;
-	uint64 hash = open_probe(fcinfo, &reader);
+	const SketchCmsReader *reader = reader_argument(fcinfo, SKETCH_READS_COUNTERS);
 
-	PG_RETURN_INT64(sketch_cms_count(&reader, hash));
+	PG_RETURN_INT64(sketch_cms_count(reader, sketch_probe_hash(fcinfo, reader->value)));
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_recurring);
 Datum
 sketch_sql_cms_recurring(PG_FUNCTION_ARGS)
 {
-	SketchCmsReader reader;
-	uint64 hash = open_probe(fcinfo, &reader);
+	const SketchCmsReader *reader = reader_argument(fcinfo, SKETCH_READS_COUNTERS);
 
-	PG_RETURN_BOOL(sketch_cms_recurring(&reader, hash));
+	PG_RETURN_BOOL(sketch_cms_recurring(reader, sketch_probe_hash(fcinfo, reader->value)));
+}
+
+/* Its buffer grows where it starts, so that too starts in memory that lasts. */
+static SketchCmsNoise *
+create_noise(MemoryContext context)
+{
+	SketchCmsNoise *noise = MemoryContextAllocZero(context, sizeof(SketchCmsNoise));
+
+	noise->sampled.data = MemoryContextAlloc(context, 0);
+	return noise;
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_bounds);
@@ -70,35 +96,31 @@ Datum
 sketch_sql_cms_bounds(PG_FUNCTION_ARGS)
 {
 	double confidence = sketch_chance_argument(fcinfo, 2, "confidence");
-	SketchCmsNoise *noise = sketch_site_extra(fcinfo, sizeof(SketchCmsNoise));
-	SketchCmsReader reader;
-	uint64 hash = open_probe(fcinfo, &reader);
+	const SketchCmsReader *reader = reader_argument(fcinfo, SKETCH_READS_COUNTERS);
+	Questions *questions = sketch_site(fcinfo)->extra;
+	uint64 hash = sketch_probe_hash(fcinfo, reader->value);
 
-	/* The buffer grows where it starts, so start it in memory that lasts. */
-	if (noise->sampled.data == NULL)
-		noise->sampled.data = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, 0);
-	return sketch_estimate_result(fcinfo, sketch_cms_bounds(&reader, noise, hash, confidence));
+	if (questions->noise == NULL)
+		questions->noise = create_noise(fcinfo->flinfo->fn_mcxt);
+	return sketch_estimate_result(fcinfo,
+								  sketch_cms_bounds(reader, questions->noise, hash, confidence));
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_total);
 Datum
 sketch_sql_cms_total(PG_FUNCTION_ARGS)
 {
-	SketchCmsReader reader;
-
-	open_argument(fcinfo, SKETCH_READS_START, &reader);
-	PG_RETURN_INT64(reader.total);
+	PG_RETURN_INT64(reader_argument(fcinfo, SKETCH_READS_START)->total);
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_info);
 Datum
 sketch_sql_cms_info(PG_FUNCTION_ARGS)
 {
-	SketchCmsReader reader;
+	const SketchCmsReader *reader = reader_argument(fcinfo, SKETCH_READS_START);
 
-	open_argument(fcinfo, SKETCH_READS_START, &reader);
-	return sketch_info_result(fcinfo, reader.value,
-							  Int64GetDatum(sketch_cms_max_overcount(&reader)));
+	return sketch_info_result(fcinfo, reader->value,
+							  Int64GetDatum(sketch_cms_max_overcount(reader)));
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_cms_join_size);

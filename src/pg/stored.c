@@ -40,15 +40,18 @@ typedef struct SketchStoredEntry
 } Entry;
 
 static inline bool
+has_pointer(const Entry *entry, const struct varlena *pointer)
+{
+	return VARATT_IS_EXTERNAL_ONDISK(entry->key) &&
+		   memcmp(VARDATA_EXTERNAL(entry->key), VARDATA_EXTERNAL(pointer),
+				  sizeof(varatt_external)) == 0;
+}
+
+static bool
 has_key(const Entry *entry, const struct varlena *toasted)
 {
-	/* A constant length spares the usual case a call. */
-	if (VARATT_IS_EXTERNAL_ONDISK(toasted))
-		return VARATT_IS_EXTERNAL_ONDISK(entry->key) &&
-			   memcmp(VARDATA_EXTERNAL(entry->key), VARDATA_EXTERNAL(toasted),
-					  sizeof(varatt_external)) == 0;
-	return VARSIZE_ANY(entry->key) == VARSIZE(toasted) &&
-		   memcmp(entry->key, toasted, VARSIZE(toasted)) == 0;
+	return VARSIZE_ANY(entry->key) == VARSIZE_ANY(toasted) &&
+		   memcmp(entry->key, toasted, VARSIZE_ANY(toasted)) == 0;
 }
 
 /* Forgets everything unless there is room for so many more bytes, and one more entry. */
@@ -131,19 +134,26 @@ keep_whole(SketchStored *stored, MemoryContext parent, struct varlena *toasted, 
 	return whole;
 }
 
+static pg_noinline const SketchValue *
+point_at_new_header(SketchStored *stored, const SketchType *type, const uint8_t *bytes,
+					size_t length)
+{
+	SketchValue value;
+
+	sketch_check(sketch_value_open(&value, type, bytes, length), type);
+	stored->value = value;
+	memcpy(stored->header, bytes, SKETCH_HEADER_BYTES);
+	stored->header_number++;
+	return &stored->value;
+}
+
 /* Points the value at length bytes.  A header that was just checked is not checked again. */
 static inline const SketchValue *
 point_at(SketchStored *stored, const SketchType *type, const uint8_t *bytes, size_t length)
 {
-	if (stored->value.type != type || length != SKETCH_HEADER_BYTES + stored->value.length ||
+	if (stored->header_number == 0 || length != SKETCH_HEADER_BYTES + stored->value.length ||
 		memcmp(stored->header, bytes, SKETCH_HEADER_BYTES) != 0)
-	{
-		SketchValue value;
-
-		sketch_check(sketch_value_open(&value, type, bytes, length), type);
-		stored->value = value;
-		memcpy(stored->header, bytes, SKETCH_HEADER_BYTES);
-	}
+		return point_at_new_header(stored, type, bytes, length);
 	stored->value.body = bytes + SKETCH_HEADER_BYTES;
 	return &stored->value;
 }
@@ -170,6 +180,10 @@ static pg_noinline const SketchValue *
 open_toasted(SketchStored *stored, MemoryContext parent, const SketchType *type,
 			 struct varlena *toasted, SketchReads reads)
 {
+	/* A pointer into memory says nothing of the bytes behind it. */
+	if (VARATT_IS_EXTERNAL(toasted) && !VARATT_IS_EXTERNAL_ONDISK(toasted))
+		return point_at_whole(stored, type, detoast_attr(toasted));
+
 	Entry *entry = find_entry(stored, parent, toasted);
 	size_t length = entry->length;
 	size_t cost = has_cheap_slices(toasted) ? Min((size_t) reads * SLICE_COST, length) : length;
@@ -200,9 +214,8 @@ sketch_stored_open(SketchStored *stored, MemoryContext parent, const SketchType 
 
 	if (!VARATT_IS_EXTERNAL(varlena) && !VARATT_IS_COMPRESSED(varlena))
 		return point_at_whole(stored, type, varlena);
-	if (VARATT_IS_EXTERNAL(varlena) && !VARATT_IS_EXTERNAL_ONDISK(varlena))
-		return point_at_whole(stored, type, detoast_attr(varlena));
-	if (latest != NULL && latest->whole != NULL && has_key(latest, varlena))
+	if (VARATT_IS_EXTERNAL_ONDISK(varlena) && latest != NULL && latest->whole != NULL &&
+		has_pointer(latest, varlena))
 		return point_at(stored, type, latest->whole, latest->length);
 	return open_toasted(stored, parent, type, varlena, reads);
 }

@@ -23,8 +23,9 @@ typedef enum SketchReads
 /* What one argument of one call site remembers.  Starts as zeros. */
 typedef struct SketchStored
 {
-	SketchValue value; /* the latest; type is NULL before the first */
+	SketchValue value; /* the latest */
 	uint8_t header[SKETCH_HEADER_BYTES];
+	uint64 header_number; /* rises whenever the header or the length changes */
 
 	/* While the latest is read in slices: its pointer, and its first bytes. */
 	struct varlena *toasted;

@@ -66,10 +66,9 @@ Datum
 sketch_sql_topk_bounds(PG_FUNCTION_ARGS)
 {
 	SketchTopkReader reader = reader_argument(fcinfo, SKETCH_READS_ALL);
+	SketchKey key = sketch_probe_key(fcinfo, reader.value);
 	SketchEstimate bounds;
-	SketchKey key;
 
-	sketch_probe_argument(fcinfo, reader.value, &key);
 	sketch_check(sketch_topk_bounds(&reader, &key, &bounds), &sketch_topk_type);
 	return sketch_estimate_result(fcinfo, bounds);
 }
