@@ -37,7 +37,7 @@ FROM keys;
 -- Each type, in each of its forms.
 SELECT #stored AS count, stored = hll_add_array(hll_empty(log2m), series(1, n)) AS rebuilt,
 	stored || hll_add(NULL, 0) = hll_add_array(hll_empty(log2m), series(0, n)) AS merged
-FROM (VALUES (12, 3, hll '\x4801010000000c00000000035df2b66945da04eb301508'),
+FROM (VALUES (12, 3, hll '\x4801010000000c0000000000030001025df2b6a5489b00fb5ce803'),
 	(4, 100, '\x480101000000040000000101060e0a040203010b9a002f02c1e9da76'))
 		AS frozen(log2m, n, stored);
 
