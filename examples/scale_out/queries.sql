@@ -1,0 +1,22 @@
+-- Group by the column that places the rows, and merge outside: only sketches leave the shards.
+CREATE VIEW by_site AS
+SELECT site, hll_add_agg(user_id) AS users, topk_add_agg(url) AS urls
+FROM events
+GROUP BY site;
+
+SELECT hll_cardinality(hll_union_agg(users)) AS users FROM by_site;
+
+EXPLAIN (VERBOSE, COSTS OFF)
+SELECT hll_cardinality(hll_union_agg(users)) AS users FROM by_site;
+
+-- The exact answer moves rows.
+SELECT count(DISTINCT user_id) AS users FROM events;
+
+SELECT * FROM topk_items((SELECT topk_union_agg(urls) FROM by_site), 3);
+
+-- Each shard looks for near-duplicates in its own index.
+SELECT body AS probe FROM documents WHERE id = 100 \gset
+
+SELECT array_agg(id ORDER BY id) AS near_duplicates
+FROM documents
+WHERE minhash_similar(signature, minhash_text(:'probe'), 0.8);

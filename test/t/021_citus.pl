@@ -1,0 +1,46 @@
+# A coordinator and three workers, joined by Citus.
+
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use ScaleOut;
+use SketchTest qw(skip_all_without_extension);
+use Test::More;
+
+skip_all_without_extension('citus');
+
+# Citus otherwise hides its shards from the statistics views.
+my $servers = ScaleOut->new('citus',
+	slurp_file('examples/scale_out/citus.conf') . "citus.show_shards_for_app_name_prefixes = '*'");
+
+# Whether there are three tasks, and they run this aggregate on their rows.
+sub workers_run
+{
+	my ($plan, $aggregate) = @_;
+
+	note $plan;
+	return $plan =~ /Task Count: 3$/m
+	  && $plan =~ /Query: .*SELECT public\.$aggregate\(.*\) AS \w+ FROM public\.events_\d+/;
+}
+
+$servers->test_merges(\&workers_run);
+$servers->test_topk_over_capacity;
+$servers->test_near_duplicates;
+$servers->test_example_queries;
+
+my $direct = 'SELECT hll_add_agg(user_id) FROM events';
+ok(workers_run($servers->explain_sharded($direct), 'hll_add_agg'),
+	'the workers run hll_add_agg without a GROUP BY');
+ok($servers->sharded($direct) eq $servers->single($direct),
+	'that merges to the bytes of a single server');
+
+my $by_shard = q{SELECT cms_union_agg(result::cms)
+	FROM run_command_on_shards('events', 'SELECT cms_add_agg(url) FROM %s')};
+ok($servers->sharded($by_shard) eq $servers->single('SELECT cms_add_agg(url) FROM events'),
+	'a command on each shard merges to the bytes of a single server');
+
+$servers->test_shard_down(qr/connection to the remote node .* failed/);
+like($servers->sharded_error($by_shard), qr/ERROR: .*cms/, 'so does a command on each shard');
+
+done_testing();
