@@ -22,7 +22,6 @@ load_sample($_) for $publisher, $subscriber;
 $publisher->safe_psql(
 	'postgres', $keyless . q{
 	INSERT INTO keyless SELECT visitors, views, seen, audience, fingerprint, pages FROM rollup;
-	ALTER TABLE rollup REPLICA IDENTITY FULL;
 	CREATE PUBLICATION sketches FOR TABLE rollup, documents, keyless});
 $subscriber->safe_psql(
 	'postgres', $keyless . qq{
