@@ -50,13 +50,6 @@ sketch_load_narrow(const uint8_t *field, size_t width)
 	return value;
 }
 
-static inline void
-sketch_store_narrow(uint8_t *field, size_t width, uint64_t value)
-{
-	for (size_t i = 0; i < width; i++)
-		field[i] = (uint8_t) (value >> (8 * i));
-}
-
 /* The bits, or the bytes, that a value needs; 1 for 0. */
 static inline int
 sketch_bit_length(uint64_t value)

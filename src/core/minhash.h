@@ -18,7 +18,7 @@
 
 extern const SketchType sketch_minhash_type;
 
-/* Each function below takes whole values that have passed this check. */
+/* The functions below take whole values that pass this check, and pairs that are comparable. */
 static inline SketchStatus
 sketch_minhash_check(const SketchValue *value)
 {
@@ -26,9 +26,6 @@ sketch_minhash_check(const SketchValue *value)
 
 	return whole || sketch_value_is_empty(value) ? SKETCH_OK : SKETCH_BAD_LENGTH;
 }
-
-/* Signatures compare only at one kind and length, or if either is empty. */
-extern SketchStatus sketch_minhash_comparable(const SketchValue *a, const SketchValue *b);
 
 /* The share of equal slots; 0 if either is empty. */
 extern double sketch_minhash_jaccard(const SketchValue *a, const SketchValue *b);

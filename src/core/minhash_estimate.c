@@ -21,16 +21,6 @@ share(int equal, int slots)
 	return (double) equal / slots;
 }
 
-SketchStatus
-sketch_minhash_comparable(const SketchValue *a, const SketchValue *b)
-{
-	if (sketch_value_is_empty(a) || sketch_value_is_empty(b))
-		return SKETCH_OK;
-	if (a->kind != b->kind)
-		return SKETCH_KIND_MISMATCH;
-	return a->size == b->size ? SKETCH_OK : SKETCH_SIZE_MISMATCH;
-}
-
 double
 sketch_minhash_jaccard(const SketchValue *a, const SketchValue *b)
 {

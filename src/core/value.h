@@ -137,6 +137,17 @@ sketch_value_is_empty(const SketchValue *value)
 	return value->kind == SKETCH_NO_KIND;
 }
 
+/* Signatures compare only at one kind and size, or if either is empty. */
+static inline SketchStatus
+sketch_value_comparable(const SketchValue *a, const SketchValue *b)
+{
+	if (sketch_value_is_empty(a) || sketch_value_is_empty(b))
+		return SKETCH_OK;
+	if (a->kind != b->kind)
+		return SKETCH_KIND_MISMATCH;
+	return a->size == b->size ? SKETCH_OK : SKETCH_SIZE_MISMATCH;
+}
+
 /* Part of the body, which the caller knows to lie within it. */
 static inline const uint8_t *
 sketch_value_read(const SketchValue *value, size_t offset, size_t length)

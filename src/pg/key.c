@@ -19,16 +19,8 @@
 #include "utils/uuid.h"
 
 #include "core/canonical.h"
+#include "pg/encoding.h"
 #include "pg/io.h"
-
-/* An enum's labels get consecutive even OIDs, so these slots rarely clash. */
-#define LABEL_SLOTS 512
-
-typedef struct SketchLabel
-{
-	Oid oid;
-	SketchKey key;
-} SketchLabel;
 
 static const struct
 {
@@ -151,44 +143,6 @@ sketch_keyer_resolve_argument(SketchKeyer *keyer, FunctionCallInfo fcinfo, int a
 	sketch_keyer_resolve(keyer, type, PG_GET_COLLATION(), fcinfo->flinfo->fn_mcxt);
 }
 
-/* ASCII is the same in every server encoding, and spares a search for the conversion. */
-static bool
-needs_conversion(const char *string, size_t length)
-{
-	unsigned char all_bits = 0;
-
-	if (GetDatabaseEncoding() == PG_UTF8)
-		return false;
-	for (size_t i = 0; i < length; i++)
-		all_bits |= (unsigned char) string[i];
-	return IS_HIGHBIT_SET(all_bits);
-}
-
-static const char *
-convert(char *(*conversion)(const char *, int, int), const char *string, size_t *length)
-{
-	if (!needs_conversion(string, *length))
-		return string;
-
-	const char *converted = conversion(string, (int) *length, PG_UTF8);
-
-	if (converted != string)
-		*length = strlen(converted);
-	return converted;
-}
-
-const char *
-sketch_to_utf8(const char *string, size_t *length)
-{
-	return convert(pg_server_to_any, string, length);
-}
-
-const char *
-sketch_from_utf8(const char *string, size_t *length)
-{
-	return convert(pg_any_to_server, string, length);
-}
-
 void
 sketch_key_of_string(const char *string, size_t length, SketchKey *key)
 {
@@ -209,26 +163,6 @@ key_of_varlena(const SketchKeyer *keyer, Datum datum, SketchKey *key)
 	else
 		sketch_key_of_string(bytes,
 							 keyer->type == BPCHAROID ? bpchartruelen(bytes, length) : length, key);
-}
-
-static void
-key_of_label(SketchKeyer *keyer, Datum datum, SketchKey *key)
-{
-	if (keyer->labels == NULL)
-		keyer->labels = MemoryContextAllocZero(keyer->context, LABEL_SLOTS * sizeof(SketchLabel));
-
-	SketchLabel *label = &keyer->labels[DatumGetObjectId(datum) / 2 % LABEL_SLOTS];
-
-	if (label->key.bytes == NULL || label->oid != DatumGetObjectId(datum))
-	{
-		const char *name = DatumGetCString(DirectFunctionCall1(enum_out, datum));
-
-		sketch_key_of_string(name, strlen(name), key);
-		key->bytes = (uint8_t *) MemoryContextStrdup(keyer->context, (const char *) key->bytes);
-		sketch_free((void *) label->key.bytes);
-		*label = (SketchLabel){DatumGetObjectId(datum), *key};
-	}
-	*key = label->key;
 }
 
 /* SQL compares intervals at 30 days a month and 24 hours a day. */
@@ -290,7 +224,7 @@ sketch_key_make_any(SketchKeyer *keyer, Datum datum, SketchKey *key)
 			sketch_key_of_string(DatumGetCString(datum), strlen(DatumGetCString(datum)), key);
 			break;
 		case ANYENUMOID:
-			key_of_label(keyer, datum, key);
+			sketch_key_of_enum(keyer, datum, key);
 			break;
 		case UUIDOID:
 			sketch_key_of_bytes(SKETCH_UUID, DatumGetUUIDP(datum)->data, UUID_LEN, key);

@@ -78,13 +78,11 @@ sketch_key_make(SketchKeyer *keyer, Datum datum, SketchKey *key)
 		sketch_key_make_any(keyer, datum, key);
 }
 
-/* A string in the server's encoding as UTF-8: itself, or a copy.  Updates *length. */
-extern const char *sketch_to_utf8(const char *string, size_t *length);
-extern const char *sketch_from_utf8(const char *string, size_t *length);
-
+/* The string is in the server's encoding. */
 extern void sketch_key_of_string(const char *string, size_t length, SketchKey *key);
 
-/* In key_numeric.c. */
+/* In key_enum.c and key_numeric.c. */
+extern void sketch_key_of_enum(SketchKeyer *keyer, Datum datum, SketchKey *key);
 extern void sketch_key_of_numeric(SketchKeyer *keyer, Datum datum, SketchKey *key);
 
 /* In key_nested.c. */

@@ -12,9 +12,10 @@
 #include "utils/inet.h"
 #include "utils/timestamp.h"
 
+#include "core/bytes.h"
 #include "core/canonical.h"
+#include "pg/encoding.h"
 #include "pg/io.h"
-#include "pg/key.h"
 
 static void
 fix_setting(const char *name, const char *value)

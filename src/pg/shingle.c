@@ -10,6 +10,7 @@
 #include "core/shingle.h"
 #include "pg/array.h"
 #include "pg/call.h"
+#include "pg/encoding.h"
 
 static const SketchParameter size_parameter = {
 	.name = "size", .min = 1, .max = SKETCH_MAX_SHINGLE_SIZE, .step = 1, .standard = 5};

@@ -75,8 +75,11 @@ sketch_signature_argument(FunctionCallInfo fcinfo, int argno, const SketchSignat
 static inline void
 sketch_check_comparable(const SketchValue *a, const SketchValue *b)
 {
-	sketch_check_kind(a, b->kind);
-	if (unlikely(a->size != b->size) && !sketch_value_is_empty(a) && !sketch_value_is_empty(b))
+	SketchStatus status = sketch_value_comparable(a, b);
+
+	if (unlikely(status == SKETCH_KIND_MISMATCH))
+		sketch_fail_kinds(a->type, a->kind, b->kind);
+	if (unlikely(status != SKETCH_OK))
 		sketch_fail_lengths(a->type, a->size, b->size);
 }
 

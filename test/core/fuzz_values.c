@@ -109,7 +109,7 @@ ask_minhash(const Pair *pair)
 	if (!sketch_value_is_empty(&pair->a))
 		sketch_lsh_minhash_probe(&pair->a, 1 + pair->b.size % 16, 14, 0, &probe);
 	if (succeeds(pair, sketch_minhash_check(&pair->b)) &&
-		succeeds(pair, sketch_minhash_comparable(&pair->a, &pair->b)))
+		succeeds(pair, sketch_value_comparable(&pair->a, &pair->b)))
 	{
 		EXPECT(sketch_minhash_jaccard(&pair->a, &pair->b) ==
 			   sketch_minhash_jaccard(&pair->b, &pair->a));
