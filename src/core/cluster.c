@@ -5,6 +5,7 @@
 #include "core/cluster.h"
 
 #include "core/hash.h"
+#include "core/kernels.h"
 #include "core/minhash.h"
 #include "core/sort.h"
 
@@ -15,7 +16,8 @@ sketch_cluster_row_bytes(const SketchType *type, SketchSize size)
 
 	/* A minhash also takes a byte for each band, and a band may be one slot. */
 	if (type == &sketch_minhash_type)
-		return bookkeeping + (size_t) size * (SKETCH_SLOT_BYTES + 1);
+		return bookkeeping + (size_t) size * (SKETCH_SLOT_BYTES + 1) +
+			   sketch_cluster_digest_width(size);
 	return bookkeeping + (size_t) size / 8;
 }
 
@@ -100,6 +102,26 @@ sketch_cluster_collapse(SketchCluster *cluster)
 	sketch_free(distinct);
 }
 
+/* Most pairs in a bucket are far apart, and digests say so from a sixteenth of the memory. */
+static inline bool
+digests_rule_out(const SketchCluster *cluster, uint32_t a, uint32_t b)
+{
+	size_t width = cluster->digest_width;
+
+	return cluster->digests != NULL &&
+		   sketch_kernels->unequal_bits(cluster->digests + a * width, cluster->digests + b * width,
+										width) > cluster->tolerance;
+}
+
+static inline bool
+are_close(const SketchCluster *cluster, uint32_t a, uint32_t b)
+{
+	size_t width = cluster->width;
+
+	return cluster->distance(cluster->signatures + a * width, cluster->signatures + b * width,
+							 width) <= cluster->tolerance;
+}
+
 /*
  * A breadth-first search: the rows before "reached" are connected to an earlier
  * one, or start a component, and each is compared only with those after.  So a
@@ -115,22 +137,23 @@ sketch_cluster_join(SketchCluster *cluster, uint64_t *bucket, size_t count)
 		bucket[i] = cluster->members[(uint32_t) bucket[i]];
 	for (size_t visited = 0; (reached = SKETCH_MAX(reached, visited + 1)) < count; visited++)
 	{
-		const uint8_t *signature = cluster->signatures + bucket[visited] * cluster->width;
-		uint32_t root = find_root(parents, (uint32_t) bucket[visited]);
+		uint32_t visitor = (uint32_t) bucket[visited];
 
 		sketch_poll();
 		for (size_t i = reached; i < count; i++)
 		{
 			uint32_t row = (uint32_t) bucket[i];
-			uint32_t other = find_root(parents, row);
 
 			sketch_poll_step(i);
-			if (other != root &&
-				cluster->distance(signature, cluster->signatures + row * cluster->width,
-								  cluster->width) > cluster->tolerance)
+			if (digests_rule_out(cluster, visitor, row))
 				continue;
-			parents[SKETCH_MAX(root, other)] = SKETCH_MIN(root, other);
-			root = SKETCH_MIN(root, other);
+
+			uint32_t ours = find_root(parents, visitor);
+			uint32_t theirs = find_root(parents, row);
+
+			if (ours != theirs && !are_close(cluster, visitor, row))
+				continue;
+			parents[SKETCH_MAX(ours, theirs)] = SKETCH_MIN(ours, theirs);
 			bucket[i] = bucket[reached];
 			bucket[reached++] = row;
 		}
@@ -147,6 +170,7 @@ sketch_cluster_finish(SketchCluster *cluster)
 		sketch_poll_step(row);
 	}
 	sketch_free(cluster->signatures);
+	sketch_free(cluster->digests);
 	sketch_free(cluster->members);
 	sketch_free(cluster->entries);
 	sketch_free(cluster->scratch);

@@ -26,6 +26,10 @@ typedef struct SketchCluster
 	uint32_t member_count;
 	uint64_t *entries; /* a 32-bit key above an index into members */
 	uint64_t *scratch;
+
+	/* NULL, or one for every row.  Two differ in no more bits than their rows' distance. */
+	uint8_t *digests;
+	size_t digest_width;
 } SketchCluster;
 
 /* The most memory that a row takes, for signatures of this type and size. */
@@ -41,6 +45,13 @@ extern uint32_t *sketch_cluster_minhashes(SketchCluster *cluster, int tolerance)
 extern uint32_t *sketch_cluster_simhashes(SketchCluster *cluster, int tolerance);
 
 /* The rest is for the filters. */
+
+/* A minhash's digest is the lowest bit of each slot, in whole words. */
+static inline size_t
+sketch_cluster_digest_width(int slots)
+{
+	return (size_t) (slots + 63) / 64 * 8;
+}
 
 static inline const uint8_t *
 sketch_cluster_signature(const SketchCluster *cluster, uint32_t member)

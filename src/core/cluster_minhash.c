@@ -152,6 +152,22 @@ run_pass(SketchCluster *cluster, int slots, int band_rows)
 	sketch_free(pass.deferred);
 }
 
+static void
+make_digests(SketchCluster *cluster, int slots)
+{
+	cluster->digest_width = sketch_cluster_digest_width(slots);
+	cluster->digests = sketch_alloc_zero(cluster->rows * cluster->digest_width);
+	for (uint32_t member = 0; member < cluster->member_count; member++)
+	{
+		const uint8_t *signature = sketch_cluster_signature(cluster, member);
+		uint8_t *digest = cluster->digests + cluster->members[member] * cluster->digest_width;
+
+		for (size_t slot = 0; slot < (size_t) slots; slot++)
+			digest[slot / 8] |= (uint8_t) ((signature[slot * SKETCH_SLOT_BYTES] & 1) << (slot % 8));
+		sketch_poll_step(member);
+	}
+}
+
 uint32_t *
 sketch_cluster_minhashes(SketchCluster *cluster, int tolerance)
 {
@@ -172,6 +188,7 @@ sketch_cluster_minhashes(SketchCluster *cluster, int tolerance)
 	int longest = slots / (tolerance + 1);
 	int band_rows = SKETCH_MAX(2 * slots / (3 * (tolerance + 1)), SKETCH_MIN(longest, 2));
 
+	make_digests(cluster, slots);
 	if (band_rows > 1)
 		run_pass(cluster, slots, band_rows);
 	run_pass(cluster, slots, 1);
