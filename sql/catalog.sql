@@ -8,8 +8,7 @@ WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname =
 CREATE VIEW functions AS
 SELECT pg_proc.* FROM pg_proc JOIN members ON (classid, objid) = (pg_proc.tableoid, oid);
 
-SELECT trusted, relocatable FROM pg_available_extension_versions
-WHERE name = 'sketch' AND installed;
+SELECT extrelocatable FROM pg_extension WHERE extname = 'sketch';
 
 SELECT count(*) > 200 AS found_them,
 	bool_and(proparallel = 's') AS parallel_safe,

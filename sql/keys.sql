@@ -76,6 +76,16 @@ FROM generate_series(1, 1500) AS i \gset
 SELECT cms_add_agg(label) = cms_add_agg(label::text) AS same_as_text
 FROM generate_series(1, 2), unnest(enum_range(NULL::many_labels)) AS label;
 
+-- A call that remembers a label notices when it is renamed.
+CREATE TYPE light AS ENUM ('red');
+CREATE FUNCTION sketch_of(light light) RETURNS hll LANGUAGE plpgsql
+AS 'BEGIN RETURN hll_add(NULL, light); END';
+BEGIN;
+SELECT sketch_of('red') = hll_add(NULL, text 'red') AS old_label;
+ALTER TYPE light RENAME VALUE 'red' TO 'stop';
+SELECT sketch_of('stop') = hll_add(NULL, text 'stop') AS new_label;
+COMMIT;
+
 -- Long values are the same in line, compressed and out of line.
 CREATE TABLE long_values (text text, bytea bytea, jsonb jsonb, numeric numeric, list int[]);
 CREATE VIEW plain_values AS
