@@ -4,6 +4,7 @@
  */
 #include "core/bloom.h"
 
+#include "core/kernels.h"
 #include "core/table.h"
 
 #define FORM_HASHES 0
@@ -64,6 +65,7 @@ set_bits(const Bloom *bloom, const uint64_t *hashes, size_t count)
 {
 	SketchBloomShape shape = bloom->shape;
 	uint8_t *blocks[PREFETCH_KEYS];
+	uint64_t probes[PREFETCH_KEYS];
 
 	for (int visit = 0; visit < shape.visits; visit++)
 	{
@@ -72,14 +74,9 @@ set_bits(const Bloom *bloom, const uint64_t *hashes, size_t count)
 			blocks[i] =
 				bloom->blocks + sketch_bloom_block(shape, sketch_bloom_key(hashes[i]), visit);
 			__builtin_prefetch(blocks[i], 1);
+			probes[i] = sketch_bloom_probes(sketch_bloom_key(hashes[i]), visit);
 		}
-		for (size_t i = 0; i < count; i++)
-		{
-			uint64_t probes = sketch_bloom_probes(sketch_bloom_key(hashes[i]), visit);
-
-			for (int probe = 0; probe < shape.probes; probe++, probes /= SKETCH_BLOOM_BLOCK_BITS)
-				sketch_bitmap_set(blocks[i], probes % SKETCH_BLOOM_BLOCK_BITS);
-		}
+		sketch_kernels->set_block_bits(blocks, probes, count, shape.probes);
 	}
 }
 

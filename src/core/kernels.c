@@ -33,8 +33,22 @@ portable_lower_minima(uint32_t *minima, size_t slots, const uint64_t *hashes, si
 	return least;
 }
 
-static const SketchKernels portable = {"portable", portable_lower_minima, portable_unequal_slots,
-									   portable_unequal_bits, portable_count_bits};
+static void
+portable_set_block_bits(uint8_t *const *blocks, const uint64_t *words, size_t count, int bits)
+{
+	for (size_t i = 0; i < count; i++)
+		for (int bit = 0; bit < bits; bit++)
+			sketch_bitmap_set(blocks[i], (words[i] >> 9 * bit) % 512);
+}
+
+static const SketchKernels portable = {
+	.name = "portable",
+	.lower_minima = portable_lower_minima,
+	.unequal_slots = portable_unequal_slots,
+	.unequal_bits = portable_unequal_bits,
+	.count_bits = portable_count_bits,
+	.set_block_bits = portable_set_block_bits,
+};
 
 const SketchKernels *
 sketch_kernels_available(int index)

@@ -29,6 +29,9 @@ typedef struct SketchKernels
 	int (*unequal_bits)(const uint8_t *a, const uint8_t *b, size_t length);
 
 	size_t (*count_bits)(const uint8_t *bytes, size_t length);
+
+	/* Sets bits in blocks of 512.  Each word names up to 7, in nine bits each from its lowest. */
+	void (*set_block_bits)(uint8_t *const *blocks, const uint64_t *words, size_t count, int bits);
 } SketchKernels;
 
 /* The best that this CPU runs. */

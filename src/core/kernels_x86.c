@@ -123,10 +123,51 @@ avx2_count_bits(const uint8_t *bytes, size_t length)
 	return portable_count_bits(bytes, length);
 }
 
-const SketchKernels sketch_kernels_avx2 = {"avx2", avx2_lower_minima, avx2_unequal_slots,
-										   avx2_unequal_bits, avx2_count_bits};
+/* One write to each block.  A lane shifts its 1 away unless the bit lies within it. */
+static AVX2 void
+avx2_set_block_bits(uint8_t *const *blocks, const uint64_t *words, size_t count, int bits)
+{
+	const __m256i one = _mm256_set1_epi64x(1);
+	const __m256i last_bit = _mm256_set1_epi64x(511);
+	const __m256i low_starts = _mm256_setr_epi64x(0, 64, 128, 192);
+	const __m256i high_starts = _mm256_setr_epi64x(256, 320, 384, 448);
 
-const SketchKernels sketch_kernels_avx512 = {"avx512", avx512_lower_minima, avx2_unequal_slots,
-											 avx2_unequal_bits, avx2_count_bits};
+	for (size_t i = 0; i < count; i++)
+	{
+		__m256i *block = (__m256i *) blocks[i];
+		__m256i word = _mm256_set1_epi64x((long long) words[i]);
+		__m256i low = _mm256_setzero_si256();
+		__m256i high = low;
+
+		for (int bit = 0; bit < bits; bit++, word = _mm256_srli_epi64(word, 9))
+		{
+			__m256i place = _mm256_and_si256(word, last_bit);
+
+			low = _mm256_or_si256(low, _mm256_sllv_epi64(one, _mm256_sub_epi64(place, low_starts)));
+			high =
+				_mm256_or_si256(high, _mm256_sllv_epi64(one, _mm256_sub_epi64(place, high_starts)));
+		}
+		_mm256_storeu_si256(block, _mm256_or_si256(low, _mm256_loadu_si256(block)));
+		_mm256_storeu_si256(block + 1, _mm256_or_si256(high, _mm256_loadu_si256(block + 1)));
+	}
+}
+
+const SketchKernels sketch_kernels_avx2 = {
+	.name = "avx2",
+	.lower_minima = avx2_lower_minima,
+	.unequal_slots = avx2_unequal_slots,
+	.unequal_bits = avx2_unequal_bits,
+	.count_bits = avx2_count_bits,
+	.set_block_bits = avx2_set_block_bits,
+};
+
+const SketchKernels sketch_kernels_avx512 = {
+	.name = "avx512",
+	.lower_minima = avx512_lower_minima,
+	.unequal_slots = avx2_unequal_slots,
+	.unequal_bits = avx2_unequal_bits,
+	.count_bits = avx2_count_bits,
+	.set_block_bits = avx2_set_block_bits,
+};
 
 #endif /* __x86_64__ */

@@ -144,6 +144,33 @@ expect_same_counts(const SketchKernels *kernels)
 	EXPECT(kernels->unequal_slots(a, b, length / 2 * 2) == slots);
 }
 
+/* Two blocks take all the words, so that one call writes the same block again. */
+static void
+expect_same_blocks(const SketchKernels *kernels)
+{
+	uint8_t *blocks[8];
+	size_t count = random_zipf(8);
+	int bits = 1 + (int) random_below(7);
+	uint64_t *words = random_words(count);
+	uint8_t *filter = (uint8_t *) kept_zeros(128 + 1) + 1;
+	uint8_t *expected = kept_zeros(128);
+
+	for (size_t i = 0; i < count; i++)
+	{
+		size_t start = 64 * random_below(2);
+
+		blocks[i] = filter + start;
+		for (int bit = 0; bit < bits; bit++)
+		{
+			size_t place = words[i] >> 9 * bit & 511;
+
+			expected[start + place / 8] |= 1 << place % 8;
+		}
+	}
+	kernels->set_block_bits(blocks, words, count, bits);
+	EXPECT(memcmp(filter, expected, 128) == 0);
+}
+
 static void
 kernels_agree(void)
 {
@@ -156,6 +183,7 @@ kernels_agree(void)
 		{
 			expect_same_minima(kernels);
 			expect_same_counts(kernels);
+			expect_same_blocks(kernels);
 		}
 	}
 }
