@@ -9,12 +9,16 @@
  */
 #include "pg/aggregate.h"
 
+#include "nodes/execnodes.h"
 #include "utils/memutils.h"
 
 #include "pg/call.h"
 
 /* This makes the state 512 bytes, a size that palloc does not round up. */
 #define BATCH 60
+
+/* Blocks no larger than the least work_mem, which the states count against. */
+#define STATES_BLOCK ((Size) 64 * 1024)
 
 typedef struct State
 {
@@ -24,15 +28,33 @@ typedef struct State
 	uint64_t pending[FLEXIBLE_ARRAY_MEMBER]; /* BATCH of them, in an unweighted aggregate */
 } State;
 
+/*
+ * A hash aggregate keeps its keys in the context that it offers us.  With our
+ * states in a child of that, the keys lie close together, and more of them stay
+ * in cache.  If another aggregate makes children there too, we do without.
+ */
+static MemoryContext
+state_context(FunctionCallInfo fcinfo, const SketchType *type)
+{
+	static const char name[] = "sketch states";
+	MemoryContext offered;
+
+	if (!AggCheckCallContext(fcinfo, &offered))
+		elog(ERROR, "%s aggregate function called in non-aggregate context", type->name);
+	if (!IsA(fcinfo->context, AggState) ||
+		((AggState *) fcinfo->context)->aggstrategy != AGG_HASHED)
+		return offered;
+	if (offered->firstchild == NULL)
+		return AllocSetContextCreateInternal(offered, name, 0, ALLOCSET_SMALL_INITSIZE,
+											 STATES_BLOCK);
+	return offered->firstchild->name == name ? offered->firstchild : offered;
+}
+
 static State *
 create_state(FunctionCallInfo fcinfo, const SketchType *type, SketchSize size, int batch)
 {
-	MemoryContext context;
-
-	if (!AggCheckCallContext(fcinfo, &context))
-		elog(ERROR, "%s aggregate function called in non-aggregate context", type->name);
-
-	State *state = MemoryContextAlloc(context, sizeof(State) + batch * sizeof(uint64_t));
+	State *state =
+		MemoryContextAlloc(state_context(fcinfo, type), sizeof(State) + batch * sizeof(uint64_t));
 
 	*state = (State){.sketch = {.type = type, .size = size}};
 	return state;
