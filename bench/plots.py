@@ -37,7 +37,7 @@ def errors(path: Path, points: Sequence[Point], varied: str, label: str) -> None
         panels[0].yaxis.set_major_formatter(FormatStrFormatter("%g"))
         panels[0].yaxis.set_minor_formatter(NullFormatter())
     panels[0].set_ylabel(f"RMS error over {points[0].trials} trials, %")
-    panels[0].legend()
+    panels[0].legend(loc="lower right" if varied == "count" else "upper right")
     figure.savefig(path, dpi=120)
 
 

@@ -74,6 +74,7 @@ def one_sketch(name: str, build: str, keys: str) -> Table:
 
 STORED_CMS = one_sketch("stored_cms", "cms_add_agg(x)", ":rows")
 STORED_BLOOM = one_sketch("stored_bloom", "bloom_add_agg(x, :rows)", ":rows")
+DEFAULT_BLOOM = one_sketch("default_bloom", "bloom_add_agg(x)", ":rows / 10")
 HUGE_BLOOM = one_sketch("huge_bloom", "bloom_add_agg(x, 8.2 * :rows)", "4 * :rows")
 
 HEADERS = Table(

@@ -81,14 +81,14 @@ def union_of_hundred(kind: str) -> Case:
     return scan(kind, f"{kind}_union_agg(s)", tables.hundred_sketches(kind, GROUP_BUILDS[kind]))
 
 
-def probes(name: str, function: str, stored: Table) -> Workload:
+def probes(name: str, function: str, sketch: str, stored: Table) -> Workload:
     def case(name: str, value: str, source: str) -> Case:
         return Case(name, f"SELECT count({value}) FROM {source}", [NUMBERS, stored])
 
     join = f"numbers, {stored.name}"
     return Workload(
         name,
-        f"{function} on each of 10 million rows, of a stored sketch of as many keys",
+        f"{function} on each of 10 million rows, of a stored {sketch}",
         TIME,
         [
             case("floor", "x", "numbers"),
@@ -245,8 +245,9 @@ WORKLOADS = [
         [Target("sketch", FLOOR, at_most=2)],
         jit=True,
     ),
-    probes("bloom_contains", "bloom_contains", tables.STORED_BLOOM),
-    probes("cms_count", "cms_count", tables.STORED_CMS),
+    probes("bloom_contains", "bloom_contains", "default filter", tables.DEFAULT_BLOOM),
+    probes("bloom_contains_big", "bloom_contains", "filter of as many keys", tables.STORED_BLOOM),
+    probes("cms_count", "cms_count", "default sketch of as many keys", tables.STORED_CMS),
     Workload(
         "one_probe",
         "One probe of a stored 100 MB filter",
