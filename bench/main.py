@@ -57,6 +57,7 @@ def method(server: str, versions: dict[str, str], arguments: argparse.Namespace)
         f"- PostgreSQL {server}, {os.cpu_count()} cores of {cpu}\n"
         f"- Peers: {', '.join(f'{name} ' + versions.get(name, 'absent') for name in names)}\n"
         f"- Medians of {arguments.repeats}, at {arguments.scale:g} times the sizes in the titles\n"
+        "- A ratio is the median of the ratios within each round\n"
         "- One process and JIT off, unless stated; the floor is the same query with count(x)\n"
     )
 

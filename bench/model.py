@@ -70,6 +70,10 @@ class Result:
     def median(self) -> float:
         return statistics.median(self.samples)
 
+    def ratio_to(self, other: "Result") -> float:
+        """Compares within each round, since a shared machine's speed drifts between them."""
+        return statistics.median(a / b for a, b in zip(self.samples, other.samples, strict=True))
+
 
 @dataclass(frozen=True)
 class Run:

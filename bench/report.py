@@ -26,11 +26,11 @@ def unit_of(run: Run) -> str:
 
 def judge(run: Run, target: Target) -> tuple[str, str, str]:
     """What was found, what was wanted, and the verdict."""
-    value = run.results[target.case].median
+    own = run.results[target.case]
     if not target.others:
         assert target.at_most is not None
         wanted = f"at most {quantity(target.at_most, run.workload.measure.unit)}"
-        return "", wanted, "met" if value <= target.at_most else "missed"
+        return "", wanted, "met" if own.median <= target.at_most else "missed"
 
     others = [r for name, r in run.results.items() if name in target.others and r.samples]
     if not others:
@@ -39,11 +39,11 @@ def judge(run: Run, target: Target) -> tuple[str, str, str]:
     caveat = "" if len(others) == len(target.others) else ", of those that ran"
 
     if target.times_faster is not None:
-        ratio = best.median / value
+        ratio = best.ratio_to(own)
         found = f"{ratio:.2f} × as fast as {best.case.name}"
         wanted, met = f"at least {target.times_faster:g}", ratio >= target.times_faster
     else:
-        ratio = value / best.median
+        ratio = own.ratio_to(best)
         found = f"{ratio:.2f} × {best.case.name}"
         if target.at_most is None:
             return found, "", ""
