@@ -42,7 +42,7 @@ def errors(path: Path, points: Sequence[Point], varied: str, label: str) -> None
 
 
 def times(path: Path, runs: Sequence[Run]) -> None:
-    """A panel for each timed workload in which a peer ran."""
+    """A panel for each timed workload in which a peer ran: medians as bars, samples as dots."""
     runs = [
         run
         for run in runs
@@ -63,11 +63,16 @@ def times(path: Path, runs: Sequence[Run]) -> None:
         ]
         axes = figure.add_subplot(rows, 3, index)
         medians = [result.median for result in results]
-        bars = axes.barh([result.case.name for result in results], medians, color=colours)
-        axes.bar_label(bars, [quantity(median, "seconds") for median in medians], padding=3)
+        axes.barh([result.case.name for result in results], medians, color=colours)
+        for row, result in enumerate(results):
+            axes.plot(result.samples, [row] * len(result.samples), "k.", markersize=3)
+            axes.text(
+                max(result.samples), row, f"  {quantity(result.median, 'seconds')}", va="center"
+            )
+        slowest = max(max(result.samples) for result in results)
         per = f", per {run.workload.per[0]}" if run.workload.per else ""
         axes.set_title(textwrap.fill(run.workload.title + per, 40), fontsize=10)
-        axes.set(xticks=[], xlim=(0, max(medians) * 1.3))
+        axes.set(xticks=[], xlim=(0, slowest * 1.3))
         axes.invert_yaxis()
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     figure.savefig(path, dpi=110)
