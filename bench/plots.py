@@ -28,7 +28,7 @@ def errors(path: Path, points: Sequence[Point], varied: str, label: str) -> None
                     [getattr(point, error) * 100 for point in line],
                     color=colour,
                     marker=marker,
-                    label=counter.name + (f", log2m {counter.log2m}" if varied == "count" else ""),
+                    label=counter.name,
                 )
         axes.set(title=title, xlabel=label)
         axes.grid(alpha=0.3)
@@ -37,7 +37,7 @@ def errors(path: Path, points: Sequence[Point], varied: str, label: str) -> None
         panels[0].yaxis.set_major_formatter(FormatStrFormatter("%g"))
         panels[0].yaxis.set_minor_formatter(NullFormatter())
     panels[0].set_ylabel(f"RMS error over {points[0].trials} trials, %")
-    panels[0].legend(loc="lower right" if varied == "count" else "upper right")
+    panels[0].legend(loc="lower right" if varied == "count" else "upper right", fontsize="small")
     figure.savefig(path, dpi=120)
 
 
