@@ -328,7 +328,7 @@ expect_neighbours(Corpus *corpus, SketchPairs *pairs, const uint8_t *probe)
 	}
 }
 
-static SketchPairsUsage
+static SketchMethodUsage
 expect_pairs(SketchMetric metric)
 {
 	Corpus corpus = random_corpus(metric, 1 + (uint32_t) random_below(2500));
@@ -355,7 +355,7 @@ expect_pairs(SketchMetric metric)
 			}
 	}
 
-	SketchPairsUsage usage = sketch_pairs_usage(pairs);
+	SketchMethodUsage usage = sketch_pairs_usage(pairs);
 
 	sketch_pairs_free(pairs);
 	return usage;
@@ -366,11 +366,11 @@ probes_give_the_similar_rows(void)
 {
 	for (int place_bits = 1; place_bits <= 16; place_bits *= 16)
 	{
-		SketchPairsUsage total = {0};
+		SketchMethodUsage total = {0};
 
 		for (int trial = 0; trial < 60; trial++, release_kept())
 		{
-			SketchPairsUsage usage = expect_pairs(random_metric(place_bits));
+			SketchMethodUsage usage = expect_pairs(random_metric(place_bits));
 
 			total.by_buckets += usage.by_buckets;
 			total.by_sweep += usage.by_sweep;

@@ -45,6 +45,15 @@ extern void *sketch_resize(void *memory, size_t size);
 /* Frees an allocation; does nothing if memory is NULL. */
 extern void sketch_free(void *memory);
 
+#define SKETCH_CACHE_LINE 64
+
+/* The first cache line of an allocation, which should be SKETCH_CACHE_LINE bytes longer for it. */
+static inline uint8_t *
+sketch_first_line(void *memory)
+{
+	return (uint8_t *) memory + -(uintptr_t) memory % SKETCH_CACHE_LINE;
+}
+
 /* Lets the host cancel the work, in which case the call does not return. */
 extern void sketch_poll(void);
 

@@ -63,7 +63,9 @@ typedef struct SketchRiceReader
 	size_t bit;
 } SketchRiceReader;
 
-/* The next 57 bits at least. */
+#define SKETCH_RICE_PEEKED_BITS 57
+
+/* The next SKETCH_RICE_PEEKED_BITS bits at least. */
 static inline uint64_t
 sketch_rice_peek(const SketchRiceReader *reader)
 {
@@ -98,6 +100,42 @@ sketch_rice_take(SketchRiceReader *reader, int k)
 
 	reader->bit += (size_t) zeros + 1 + k;
 	return (skipped + zeros) << k | ((window >> (zeros + 1)) & ((1U << k) - 1));
+}
+
+/*
+ * As four calls of sketch_rice_take(), whose parameters alternate between these
+ * two.  Each code starts where the last one ended, so its load would wait for the
+ * code before.  Here short codes share one load, and its checks.
+ */
+static inline void
+sketch_rice_take_four(SketchRiceReader *reader, int even_k, int odd_k, uint64_t *numbers)
+{
+	uint64_t window = sketch_rice_peek(reader);
+	size_t bits = 4 + 2 * (size_t) (even_k + odd_k);
+
+#pragma GCC unroll 4
+	for (int i = 0; i < 4; i++)
+	{
+		int k = i % 2 == 0 ? even_k : odd_k;
+
+		/* The top bit stops the count if the window has run out. */
+		uint64_t zeros = (uint64_t) __builtin_ctzll(window | UINT64_C(1) << 63);
+
+		window = window >> zeros >> 1;
+		numbers[i] = zeros << k | (window & ((UINT64_C(1) << k) - 1));
+		window >>= k;
+		bits += zeros;
+	}
+	if (__builtin_expect(bits <= SKETCH_RICE_PEEKED_BITS, true))
+	{
+		reader->bit += bits;
+		return;
+	}
+
+	/* These codes were too long for one window, so read them again singly. */
+#pragma GCC unroll 4
+	for (int i = 0; i < 4; i++)
+		numbers[i] = sketch_rice_take(reader, i % 2 == 0 ? even_k : odd_k);
 }
 
 /* The bytes read so far: more than length if the last code was cut short. */

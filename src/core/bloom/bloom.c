@@ -94,9 +94,8 @@ densify(Bloom *bloom, const uint8_t *start)
 	size_t bytes = filter_bytes(bloom->shape);
 
 	bloom->allocation =
-		(start != NULL ? sketch_alloc : sketch_alloc_zero)(bytes + SKETCH_BLOOM_BLOCK_BYTES);
-	bloom->blocks =
-		(uint8_t *) bloom->allocation + -(uintptr_t) bloom->allocation % SKETCH_BLOOM_BLOCK_BYTES;
+		(start != NULL ? sketch_alloc : sketch_alloc_zero)(bytes + SKETCH_CACHE_LINE);
+	bloom->blocks = sketch_first_line(bloom->allocation);
 	if (start != NULL)
 		memcpy(bloom->blocks, start, bytes);
 	sketch_bloom_hashes_visit(&bloom->hashes, set_bits, bloom);

@@ -14,7 +14,7 @@
  */
 #include "core/hll/hll_state.h"
 
-#include "core/hll/hll_rice.h"
+#include "core/base/rice.h"
 
 #define FORM_TOKENS 0
 #define FORM_DENSE 1

@@ -13,26 +13,12 @@
 #ifndef SKETCH_CORE_PAIRS_H
 #define SKETCH_CORE_PAIRS_H
 
-#include "core/similar/sweep.h"
+#include "core/similar/chooser.h"
 
 typedef struct SketchPairs SketchPairs;
 
-/* How many probes each method has served. */
-typedef struct SketchPairsUsage
-{
-	uint64_t by_buckets;
-	uint64_t by_sweep;
-	uint64_t row_by_row;
-} SketchPairsUsage;
-
 /* The least memory that a search takes for each row, besides the row's signature. */
 #define SKETCH_PAIRS_ROW_BYTES sizeof(uint32_t)
-
-/* The memory for each row with which a search has its usual speed. */
-extern size_t sketch_pairs_row_bytes(SketchMetric metric);
-
-/* The nanoseconds that so many probes take among so many rows, if few are alike. */
-extern double sketch_pairs_cost(SketchMetric metric, uint32_t rows, double probes);
 
 /*
  * Prepares to search signatures, which lie end to end and must stay in place.
@@ -61,7 +47,7 @@ extern void sketch_pairs_start(SketchPairs *pairs, int probe);
 extern bool sketch_pairs_next(SketchPairs *pairs, uint32_t *row);
 
 /* Counts the probes that were started so far. */
-extern SketchPairsUsage sketch_pairs_usage(const SketchPairs *pairs);
+extern SketchMethodUsage sketch_pairs_usage(const SketchPairs *pairs);
 
 /* Frees a search, but not its signatures. */
 extern void sketch_pairs_free(SketchPairs *pairs);

@@ -16,7 +16,6 @@
 
 #include "core/base/bytes.h"
 
-#define CACHE_LINE_BYTES 64
 #define BITMAP_BYTES (SKETCH_BITMAP_ROWS / 8)
 
 /* The costs, for one place of one row, of counting it, loading one bitmap, and filing it. */
@@ -73,7 +72,7 @@ tile_bytes(SketchMetric metric, int depth)
 static size_t
 tile_memory_bytes(SketchMetric metric, int depth, uint32_t rows)
 {
-	return tile_count(rows) * tile_bytes(metric, depth) + CACHE_LINE_BYTES;
+	return tile_count(rows) * tile_bytes(metric, depth) + SKETCH_CACHE_LINE;
 }
 
 static size_t
@@ -224,7 +223,7 @@ sketch_sweep_create(const SketchRows *rows, size_t memory)
 		.depth = depth,
 		.order = sketch_alloc(rows->remaining * sizeof(uint32_t)),
 		.tile_memory = tiles,
-		.tiles = tiles + -(uintptr_t) tiles % CACHE_LINE_BYTES,
+		.tiles = sketch_first_line(tiles),
 		.candidates = sketch_alloc(SKETCH_BATCH_PROBES * tile_count(rows->remaining) *
 								   sizeof(SketchRowBitmap)),
 		.picks = sketch_alloc(SKETCH_BATCH_PROBES * padded_places(rows->metric) * sizeof(uint32_t)),
@@ -270,10 +269,10 @@ sweep_tile(SketchSweep *sweep, size_t tile, uint32_t chosen)
 	{
 		int probe = __builtin_ctz(chosen);
 
-		for (size_t done = 0; done < share && fetched < end; done += CACHE_LINE_BYTES)
+		for (size_t done = 0; done < share && fetched < end; done += SKETCH_CACHE_LINE)
 		{
 			__builtin_prefetch(fetched, 0, 2);
-			fetched += CACHE_LINE_BYTES;
+			fetched += SKETCH_CACHE_LINE;
 		}
 		sketch_kernels->rows_in_enough(bitmaps, probe_picks(sweep, probe), padded_places(metric),
 									   metric.places - metric.tolerance,

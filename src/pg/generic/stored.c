@@ -22,8 +22,8 @@
 /* A large value is loaded in steps of this size, so that it is never in memory twice. */
 #define LOADING_STEP (1 << 20)
 
-static bool
-has_cheap_slices(const struct varlena *toasted)
+bool
+sketch_has_cheap_slices(const struct varlena *toasted)
 {
 	varatt_external pointer;
 
@@ -39,7 +39,7 @@ keep_whole(SketchCache *cache, SketchCacheEntry *entry, struct varlena *toasted)
 {
 	uint8_t *whole = sketch_cache_reserve(cache, entry);
 	size_t length = entry->length;
-	size_t step = has_cheap_slices(toasted) ? LOADING_STEP : length;
+	size_t step = sketch_has_cheap_slices(toasted) ? LOADING_STEP : length;
 
 	for (size_t offset = 0; whole != NULL && offset < length; offset += step)
 	{
@@ -103,7 +103,8 @@ open_uncached(SketchStored *stored, const SketchType *type, struct varlena *toas
 {
 	SketchCacheEntry *entry = stored->entry;
 	size_t length = entry->length;
-	size_t cost = has_cheap_slices(toasted) ? Min((size_t) reads * SLICE_COST, length) : length;
+	size_t cost =
+		sketch_has_cheap_slices(toasted) ? Min((size_t) reads * SLICE_COST, length) : length;
 
 	if (entry->spent >= length)
 	{

@@ -48,4 +48,7 @@ extern const SketchValue *sketch_stored_open(SketchStored *stored, MemoryContext
 											 const SketchType *type, Datum datum,
 											 SketchReads reads);
 
+/* Whether a part of this value can be fetched without reading all that comes before it. */
+extern bool sketch_has_cheap_slices(const struct varlena *toasted);
+
 #endif /* SKETCH_PG_STORED_H */

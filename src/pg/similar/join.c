@@ -156,7 +156,7 @@ cost_join(PlannerInfo *root, Path *path, const Path *outer, const Path *inner,
 	double loading =
 		inner->rows * (INNER_ROW_COST + INNER_BYTE_COST * (double) sketch_metric_width(metric));
 	double probing = batches * (outer->rows * OUTER_ROW_COST +
-								sketch_pairs_cost(metric, batch_rows, outer->rows));
+								sketch_chooser_cost(metric, batch_rows, outer->rows));
 	double neighbours = inner->rows * condition->selectivity;
 	bool wants_one = type == JOIN_SEMI || type == JOIN_ANTI;
 	double pairs = outer->rows * (wants_one ? fmin(neighbours, 2) : neighbours);

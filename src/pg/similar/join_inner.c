@@ -38,7 +38,8 @@ array_bytes(SketchMetric metric)
 size_t
 sketch_inner_row_bytes(SketchMetric metric)
 {
-	return array_bytes(metric) + Max(sketch_pairs_row_bytes(metric), SKETCH_COPIES_ROW_BYTES);
+	return array_bytes(metric) +
+		   Max(SKETCH_PAIRS_ROW_BYTES + sketch_chooser_row_bytes(metric), SKETCH_COPIES_ROW_BYTES);
 }
 
 static size_t
@@ -319,7 +320,7 @@ sketch_inner_totals(const SketchInner *inner)
 	totals.peak_bytes = Max(totals.peak_bytes, MemoryContextMemAllocated(inner->memory, false));
 	if (inner->batch.pairs != NULL)
 	{
-		SketchPairsUsage probes = sketch_pairs_usage(inner->batch.pairs);
+		SketchMethodUsage probes = sketch_pairs_usage(inner->batch.pairs);
 
 		totals.probes.by_buckets += probes.by_buckets;
 		totals.probes.by_sweep += probes.by_sweep;

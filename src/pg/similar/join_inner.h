@@ -43,7 +43,7 @@ typedef struct SketchInnerTotals
 {
 	uint64 batches;
 	size_t peak_bytes;
-	SketchPairsUsage probes;
+	SketchMethodUsage probes;
 } SketchInnerTotals;
 
 typedef struct SketchInner

@@ -33,7 +33,7 @@ merge_stored_start(FunctionCallInfo fcinfo, SketchState *state, Datum datum)
 	Size length = toast_raw_datum_size(datum) - VARHDRSZ;
 	Size wanted = (length / START_FRACTION / TOAST_MAX_CHUNK_SIZE + 1) * TOAST_MAX_CHUNK_SIZE;
 
-	if (!VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(datum)) || length <= 2 * wanted)
+	if (!sketch_has_cheap_slices((struct varlena *) DatumGetPointer(datum)) || length <= 2 * wanted)
 		return false;
 	if (*rows_to_skip > 0)
 	{

@@ -14,7 +14,7 @@
 #include "core/hll/classic/classic_format.h"
 
 #include "core/hll/classic/classic_state.h"
-#include "core/hll/hll_rice.h"
+#include "core/base/rice.h"
 
 #define FORM_LIST 0
 #define FORM_REGISTERS 1
