@@ -39,8 +39,7 @@ FROM test_set, unnest(shingle_fingerprints(body, 5)) AS fingerprint;
 
 \echo Documents with ten or more runs from the test set:
 SELECT (SELECT count(*) FROM documents
-        WHERE 10 <= (SELECT count(*) FROM seen, unnest(shingle_fingerprints(body, 5)) AS fingerprint
-                     WHERE filter @> fingerprint)) AS estimate,
+        WHERE bloom_matches((SELECT filter FROM seen), shingle_fingerprints(body, 5)) >= 10) AS estimate,
        (SELECT count(*)
         FROM (SELECT FROM ngrams WHERE ngram IN (SELECT unnest(shingles(body, 5)) FROM test_set)
               GROUP BY id HAVING count(*) >= 10) AS quoting) AS exact;
