@@ -345,9 +345,6 @@ sketch_hll_merge(void *state, const SketchValue *value)
 	SKETCH_TRY(read_layout(value, &layout));
 	SKETCH_TRY(layout.counts.dense ? merge_dense(hll, value, &layout)
 								   : merge_tokens(hll, value, &layout));
-	while (hll->full_levels < hll->levels &&
-		   sketch_bytes_are_all(sketch_hll_level(hll, hll->full_levels),
-								sketch_hll_level_bytes(hll->log2m), 0xFF))
-		hll->full_levels++;
+	sketch_hll_find_full_levels(hll);
 	return SKETCH_OK;
 }

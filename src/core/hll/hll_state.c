@@ -6,6 +6,9 @@
 
 #include "core/kernels/kernels.h"
 
+/* With fewer full levels, the CPU could not predict which keys are skipped. */
+#define LEAST_SKIPPED_LEVELS 3
+
 void *
 sketch_hll_create(SketchSize size)
 {
@@ -35,6 +38,16 @@ sketch_hll_grow(SketchHll *hll, int levels)
 	hll->cells = sketch_resize(hll->cells, needed);
 	memset(hll->cells + kept, 0, needed - kept);
 	hll->levels = levels;
+}
+
+void
+sketch_hll_find_full_levels(SketchHll *hll)
+{
+	while (hll->full_levels < hll->levels &&
+		   sketch_bytes_are_all(sketch_hll_level(hll, hll->full_levels),
+								sketch_hll_level_bytes(hll->log2m), 0xFF))
+		hll->full_levels++;
+	hll->recent_keys = 0;
 }
 
 static void
@@ -67,6 +80,23 @@ level_of(uint64_t hash)
 	return __builtin_clzll(hash | UINT64_C(1) << (SKETCH_HLL_TOKEN_LOG2M - 1));
 }
 
+/* Nearly all the keys of a large set fall in full levels, and one comparison skips those. */
+static void
+set_hash_cells(SketchHll *hll, const uint64_t *hashes, size_t count)
+{
+	int skipped_levels = hll->full_levels >= LEAST_SKIPPED_LEVELS ? hll->full_levels : 0;
+	uint64_t greatest = UINT64_MAX >> skipped_levels;
+
+	for (size_t i = 0; i < count; i++)
+		if (hashes[i] <= greatest)
+			sketch_hll_set(hll, (uint32_t) hashes[i], level_of(hashes[i]));
+
+	/* The search may read a whole level, so it waits for a key for each register. */
+	hll->recent_keys += (uint32_t) count;
+	if (hll->recent_keys >> hll->log2m > 0)
+		sketch_hll_find_full_levels(hll);
+}
+
 SketchStatus
 sketch_hll_add_hashes(void *state, const uint64_t *hashes, size_t count)
 {
@@ -74,8 +104,7 @@ sketch_hll_add_hashes(void *state, const uint64_t *hashes, size_t count)
 
 	if (hll->levels > 0)
 	{
-		for (size_t i = 0; i < count; i++)
-			sketch_hll_set(hll, (uint32_t) hashes[i], level_of(hashes[i]));
+		set_hash_cells(hll, hashes, count);
 		return SKETCH_OK;
 	}
 

@@ -11,9 +11,10 @@
 typedef struct SketchHll
 {
 	int log2m;
-	int levels;		 /* allocated so far; 0 while it keeps tokens */
-	int full_levels; /* at least this many, from the lowest, have every cell set */
-	uint8_t *cells;	 /* a bitmap for each level */
+	int levels;			  /* allocated so far; 0 while it keeps tokens */
+	int full_levels;	  /* at least this many, from the lowest, have every cell set */
+	uint32_t recent_keys; /* added since full levels were last looked for */
+	uint8_t *cells;		  /* a bitmap for each level */
 	SketchTable tokens;
 } SketchHll;
 
@@ -39,6 +40,9 @@ sketch_hll_level_bytes(int log2m)
 
 /* Allocates more levels, with every cell clear. */
 extern void sketch_hll_grow(SketchHll *hll, int levels);
+
+/* Raises full_levels as far as it can go. */
+extern void sketch_hll_find_full_levels(SketchHll *hll);
 
 /* The bitmap of a level.  Allocating one may move the others. */
 static inline uint8_t *

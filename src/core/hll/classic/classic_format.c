@@ -13,8 +13,8 @@
  */
 #include "core/hll/classic/classic_format.h"
 
-#include "core/hll/classic/classic_state.h"
 #include "core/base/rice.h"
+#include "core/hll/classic/classic_state.h"
 
 #define FORM_LIST 0
 #define FORM_REGISTERS 1
