@@ -13,6 +13,10 @@
 
 #define LEAST_CAPACITY 8
 
+/* After so many batches of values, or so many merges, looking for a longer run starts to pay. */
+#define FIRST_REVIEW_BATCHES 128
+#define FIRST_REVIEW_MERGES 4
+
 /* All that a search needs.  Loops take a copy, which can stay in registers. */
 typedef struct Table
 {
@@ -36,6 +40,7 @@ struct SketchBucketIndex
 	uint32_t limit;
 	uint32_t sorted;   /* the number of buckets that are in order */
 	uint32_t capacity; /* of the array, which is never left full */
+	uint64_t batches;
 	uint64_t merges;
 	Table table;
 	Run run;
@@ -210,9 +215,19 @@ add_to_run(Run run, int shift, uint64_t *codes, size_t count, uint64_t weight)
 	return outside;
 }
 
+/* The run grows as gaps are filled, so it is found again each time the inputs double. */
+static inline bool
+is_review_due(uint64_t inputs, uint64_t first_review)
+{
+	return inputs >= first_review && (inputs & (inputs - 1)) == 0;
+}
+
 void
 sketch_bucket_index_add(SketchBucketIndex *index, uint64_t *codes, size_t count, uint64_t weight)
 {
+	if (is_review_due(++index->batches, FIRST_REVIEW_BATCHES))
+		rebuild(index, 0);
+
 	Table table = index->table;
 
 	if (index->run.length > 0)
@@ -258,10 +273,7 @@ merge_into_run(Run run, int shift, const SketchBucket *bucket, const SketchBucke
 void
 sketch_bucket_index_merge(SketchBucketIndex *index, const SketchHistogram *other)
 {
-	/* The run grows as gaps are filled, so it is found again each time the merges double. */
-	index->merges++;
-	if (other->shift > index->table.shift ||
-		(index->merges >= 4 && (index->merges & (index->merges - 1)) == 0))
+	if (is_review_due(++index->merges, FIRST_REVIEW_MERGES) || other->shift > index->table.shift)
 		rebuild(index, other->shift);
 	if (other->length == 0)
 		return;
