@@ -18,6 +18,8 @@ PG_CPPFLAGS = -I$(srcdir)/src $(if $(findstring --enable-cassert,$(configure_arg
 # A fused multiply-add would make results depend on the CPU.
 PG_CFLAGS = -std=gnu11 -ffp-contract=off -Wno-declaration-after-statement -MMD -MP
 SHLIB_LINK = -lmurmurhash -lutf8proc -lm
+# Before server 16, calls between our own files would otherwise go through the loader's table.
+SHLIB_LINK += $(if $(filter linux,$(PORTNAME)),-Xlinker -Bsymbolic)
 # Bitcode would give JIT nothing worth inlining, and calls to symbols that servers from 16 on hide.
 override with_llvm = no
 EXTRA_CLEAN = $(OBJS:.o=.d) build
