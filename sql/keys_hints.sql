@@ -80,3 +80,9 @@ SELECT hll_empty() || value COLLATE "C" FROM names;
 
 SELECT hll_add_agg(email) FROM names;
 SELECT #hll_add_agg(lower(email) COLLATE "C") AS is_2, #hll_add_agg(email COLLATE "C") AS is_3 FROM names;
+
+-- A document needs a signature before it can be compared, of the size of its column.
+SELECT minhash_text('one text') % 'one text';
+SELECT minhash_text('one text') % minhash_text('one text') AS similar;
+UPDATE cells SET m = minhash_text('one text');
+UPDATE cells SET m = minhash_text('one text', hashes => 256) RETURNING (minhash_info(m)).hashes;

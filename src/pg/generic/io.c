@@ -81,6 +81,18 @@ accept_input(FunctionCallInfo fcinfo, const SketchType *type, bytea *input, int 
 	PG_RETURN_NULL();
 }
 
+/* SQL takes the literal in "sketch || 'key'" or in "sketch % 'text'" for another sketch. */
+static const char *
+literal_hint(const SketchType *type)
+{
+	const char *key_hint = "To add a key with ||, give it a type, as in 'key'::text.";
+
+	if ((type->classes & SKETCH_SHINGLE_CLASSES) == 0)
+		return key_hint;
+	return psprintf("To make the %s of a document, use %s_text(). %s", type->name, type->name,
+					key_hint);
+}
+
 Datum
 sketch_call_in(FunctionCallInfo fcinfo, const SketchType *type)
 {
@@ -88,10 +100,8 @@ sketch_call_in(FunctionCallInfo fcinfo, const SketchType *type)
 
 	if (strncmp(input, "\\x", 2) != 0)
 	{
-		/* SQL takes the literal in "sketch || 'key'" for another sketch. */
 		sketch_refuse_syntax(type, input, "A sketch is written as \\x and hex digits.",
-							 "To add a key with ||, give it a type, as in 'key'::text.",
-							 fcinfo->context);
+							 literal_hint(type), fcinfo->context);
 		PG_RETURN_NULL();
 	}
 

@@ -80,9 +80,9 @@ refuse_size(const SketchValue *value, SketchSize target, Node *escontext)
 {
 	const SketchType *type = value->type;
 	const SketchType *target_type = sketch_type_for_size(type, target);
-	SketchWording why = {
-		psprintf("A %s cannot change its size.", type->name),
-		psprintf("Build it with the parameters of %s.", sketch_size_name(type, target))};
+	SketchWording why = {psprintf("A %s cannot change its size.", type->name),
+						 psprintf("Pass the parameters of %s to the call that builds it.",
+								  sketch_size_name(type, target))};
 	bool takes_keys = type->add_hashes != NULL || type->add_key != NULL;
 
 	if (sketch_size_common(type, target, value->size) != SKETCH_UNSIZED)
@@ -90,9 +90,9 @@ refuse_size(const SketchValue *value, SketchSize target, Node *escontext)
 
 	/* Adding a key to a NULL cell is the usual way to get a default size that nobody asked for. */
 	if (takes_keys && value->size == sketch_size_pack(target_type, NULL, 0))
-		why.hint = psprintf(
-			"%s Adding to NULL gives the default size, so write coalesce(sketch, %s) where it may be NULL.",
-			why.hint, empty_call(type, target));
+		why.hint =
+			psprintf("%s If that adds to a value that may be NULL, write coalesce(sketch, %s).",
+					 why.hint, empty_call(type, target));
 	if (target_type != sketch_type_for_size(type, value->size))
 		why = target_type->wording[SKETCH_KIND_MISMATCH];
 	errsave(escontext, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
