@@ -1,11 +1,7 @@
 """The ways to turn a statement into a number."""
 
-import json
-import os
-import subprocess
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from model import Connection, Measure
@@ -49,14 +45,7 @@ def hash_aggregate_memory(db: Connection, sql: str) -> float:
     return float(node["Peak Memory Usage"] * 1024)
 
 
-def datasketch_elapsed(db: Connection, sql: str) -> float:
-    documents = json.dumps([body for (body,) in db.execute(sql)])
-    command = [os.environ["DATASKETCH_PYTHON"], str(Path(__file__).with_name("time_datasketch.py"))]
-    return float(subprocess.check_output(command, input=documents, text=True))
-
-
 TIME = Measure("seconds", elapsed)
-DATASKETCH_TIME = Measure("seconds", datasketch_elapsed)
 WAL = Measure("bytes", wal_written)
 BUFFERS = Measure("buffers", buffers_touched, varies=False)
 MEMORY = Measure("bytes", hash_aggregate_memory, varies=False)

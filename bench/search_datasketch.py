@@ -1,7 +1,7 @@
 """Searches texts with Python's datasketch, at the threshold that is its argument.
 
-Each line of input is a JSON object of rows and probes. The answer is a line with the seconds that
-the searches took, and the ids that each found. Only the first line's rows are indexed.
+Input and output are lines of JSON. The first line lists the ids and texts to index. Each later line
+lists probes, and is answered with the seconds that the searches took and the ids that each found.
 """
 
 import json
@@ -22,11 +22,11 @@ def sign(text: str) -> MinHash:
     return signature
 
 
+for key, text in json.loads(sys.stdin.readline()):
+    index.insert(key, sign(text))
+
 for line in sys.stdin:
-    request = json.loads(line)
-    if index.is_empty():
-        for key, text in request["rows"]:
-            index.insert(key, sign(text))
+    probes = json.loads(line)
     start = time.perf_counter()
-    found = [index.query(sign(text)) for (text,) in request["probes"]]
+    found = [index.query(sign(text)) for text in probes]
     print(json.dumps([time.perf_counter() - start, found]), flush=True)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import tables
-from measures import BUFFERS, DATASKETCH_TIME, MEMORY, SIZE, TIME, WAL
+from measures import BUFFERS, MEMORY, SIZE, TIME, WAL
 from model import Case, Table, Target, Workload
 from peers import COUNTERS, EXACT, OURS, POSTGRESQL_HLL, PYTHON, Counter
+from python_peer import SIGNING_TIME
 from tables import FEWER_NUMBERS, HEADERS, INDEXED, NUMBERS, PROBES, TEXTS, URLS
 
 FLOOR = ["floor"]
@@ -276,7 +277,7 @@ WORKLOADS = [
         TIME,
         [
             scan("sketch", "count(minhash_text(body))", HEADERS),
-            Case("Python datasketch", "TABLE headers", [HEADERS], PYTHON, measure=DATASKETCH_TIME),
+            Case("Python datasketch", "TABLE headers", [HEADERS], PYTHON, measure=SIGNING_TIME),
         ],
         [Target("sketch", ["Python datasketch"], times_faster=30)],
         per=("MB", "SELECT sum(octet_length(body)) / 1e6 FROM headers"),

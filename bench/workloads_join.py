@@ -1,12 +1,8 @@
 """The Similarity Join, clusters and keepers."""
 
-import json
-import os
-import subprocess
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
+import python_peer
 from measures import SHARE, TIME, elapsed
 from model import Case, Connection, Measure, Table, Target, Workload
 from peers import PYTHON
@@ -175,19 +171,9 @@ TRIGRAM_LINK = Case(
 )
 
 
-@cache
-def link_in_python(rows: str, probes: str) -> tuple[float, list[list[int]]]:
-    """The seconds that datasketch takes to sign and search the probes, and what each finds."""
-    script = Path(__file__).with_name("search_datasketch.py")
-    command = [os.environ["DATASKETCH_PYTHON"], str(script), str(THRESHOLD)]
-    request = f'{{"rows": {rows}, "probes": {probes}}}'
-    seconds, found = json.loads(subprocess.check_output(command, input=request, text=True))
-    return seconds, found
-
-
 def ask_datasketch(db: Connection, sql: str) -> tuple[float, Pairs]:
-    probes = db.execute("SELECT body FROM few_leads ORDER BY id").fetchall()
-    seconds, found = link_in_python(json.dumps(db.execute(sql).fetchall()), json.dumps(probes))
+    leads = "SELECT body FROM few_leads ORDER BY id"
+    seconds, found = python_peer.search(db, sql, leads, THRESHOLD)
     return seconds, {(lead, row) for lead, rows in enumerate(found, 1) for row in rows}
 
 

@@ -4,14 +4,10 @@ Recall is the share of the exact answer that a search finds. For text, that answ
 similarity of trigrams, which pg_trgm computes and a minhash only estimates.
 """
 
-import functools
-import json
-import os
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
+import python_peer
 from measures import TIME
 from model import Case, Connection, Measure, Table, Workload
 from peers import PYTHON
@@ -65,21 +61,8 @@ def case(name: str, table: Table, clause: str, peer: str = "") -> Case:
     return Case(name, f"SELECT id FROM {table.name} {clause}", [table], peer, SETTINGS)
 
 
-@functools.cache
-def datasketch_process() -> "subprocess.Popen[str]":
-    """It keeps its index from one round to the next, and ends when its input does."""
-    script = Path(__file__).with_name("search_datasketch.py")
-    command = [os.environ["DATASKETCH_PYTHON"], str(script), str(THRESHOLD)]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-
 def ask_datasketch(db: Connection, sql: str) -> tuple[float, Answers]:
-    process = datasketch_process()
-    assert process.stdin and process.stdout
-    request = {"rows": db.execute(sql).fetchall(), "probes": db.execute(MISTYPED).fetchall()}
-    print(json.dumps(request), file=process.stdin, flush=True)
-    seconds, found = json.loads(process.stdout.readline())
-    return seconds, [set(ids) for ids in found]
+    return python_peer.search(db, sql, MISTYPED, THRESHOLD)
 
 
 DATASKETCH = Case("datasketch, MinHashLSH", "SELECT id, body FROM people_sketch", [PEOPLE], PYTHON)
