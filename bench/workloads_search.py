@@ -124,6 +124,7 @@ def for_each_probe(db: Connection, probes: str, sql: str) -> list[str]:
 
 NO_INDEX = "SET enable_indexscan = off; SET enable_bitmapscan = off"
 NO_SCAN = "SET enable_seqscan = off"
+NO_TIMEOUT = "SET statement_timeout = 0"  # GIN can take longer to build than the runner allows
 
 
 def search(corpus: Corpus, size: Size) -> Workload:
@@ -171,7 +172,7 @@ def builds(size: Size) -> Workload:
         for method in methods_for(corpus, size):
             index = f"{table.name}_{method}"
             sql = f"CREATE INDEX {index} ON {table.name} USING {method} (s)"
-            cases.append(Case(f"{corpus.name}, {method}", sql, [table]))
+            cases.append(Case(f"{corpus.name}, {method}", sql, [table], settings=NO_TIMEOUT))
         targets.append(Target(f"{corpus.name}, sketch", [f"{corpus.name}, gin"], times_faster=8))
     return Workload(
         f"search_build_{size.name}",
