@@ -52,7 +52,7 @@ class Target:
 @dataclass(frozen=True)
 class Workload:
     name: str
-    title: str
+    title: str  # with the sizes of a run at full scale
     measure: Measure
     cases: Sequence[Case]
     targets: Sequence[Target] = ()

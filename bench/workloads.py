@@ -1,16 +1,16 @@
-"""What is measured, and the targets. Titles give the sizes of a run at full scale."""
+"""Building, merging and probing sketches, beside the peers and exact SQL."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 import tables
+from cases import FLOOR, ONE_WORKER, grouped, hashed, scan
 from measures import BUFFERS, MEMORY, SIZE, TIME, WAL
 from model import Case, Table, Target, Workload
 from peers import COUNTERS, EXACT, OURS, POSTGRESQL_HLL, PYTHON, Counter
 from python_peer import SIGNING_TIME
 from tables import FEWER_NUMBERS, HEADERS, INDEXED, NUMBERS, PROBES, TEXTS, URLS
 
-FLOOR = ["floor"]
 PEERS = [counter.name for counter in COUNTERS if counter.peer]
 
 BUILDS = {
@@ -25,24 +25,6 @@ BUILDS = {
 }
 GROUP_BUILDS = BUILDS | {"bloom": "bloom_add_agg(x)"}
 OTHER_SETS = ["cms", "bloom", "minhash"]
-
-ONE_WORKER = """SET max_parallel_workers_per_gather = 1; SET parallel_setup_cost = 0;
-                SET min_parallel_table_scan_size = 0"""
-
-
-def scan(name: str, aggregate: str, table: Table, peer: str = "") -> Case:
-    """The outer count keeps the result off the wire."""
-    sql = f"SELECT count(s) FROM (SELECT {aggregate} AS s FROM {table.name}) result"
-    return Case(name, sql, [table], peer)
-
-
-def grouped(name: str, aggregate: str, table: Table, peer: str = "", key: str = "g") -> Case:
-    sql = f"SELECT count(s) FROM (SELECT {aggregate} AS s FROM {table.name} GROUP BY {key}) result"
-    return Case(name, sql, [table], peer)
-
-
-def hashed(case: Case) -> Case:
-    return replace(case, settings="SET enable_sort = off; SET work_mem = '4GB'")
 
 
 def peer_groups(counter: Counter) -> Case:

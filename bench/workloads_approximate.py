@@ -1,9 +1,9 @@
 """The approximate mode: the same SQL, with the setting off and on."""
 
+from cases import ONE_WORKER
 from measures import TIME
 from model import Case, Table, Target, Workload
 from peers import EXACT
-from workloads import ONE_WORKER
 
 REQUESTS = Table(
     "requests",

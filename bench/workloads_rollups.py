@@ -1,15 +1,14 @@
 """Reading rollups: moving windows, unions of large sketches, and probes across partitions."""
 
+from cases import FLOOR, WINDOW_TARGETS, grouped, hashed, scan, windows
 from measures import MEMORY, SIZE, TIME
 from model import Case, Table, Target, Workload
 from tables import NUMBERS, one_sketch
-from workloads import grouped, hashed, scan
 
 DAYS = ":rows / 5000"
-FRAMES = {"running": "UNBOUNDED", "30 rows": "29", "365 rows": "364"}
 
 
-def windows(kind: str, value: str) -> Workload:
+def window_union(kind: str, value: str) -> Workload:
     """Each day has 10,000 values, and shares half of them with the next."""
     days = Table(
         f"{kind}_days",
@@ -17,16 +16,12 @@ def windows(kind: str, value: str) -> Workload:
                          FROM generate_series(day * 5000, day * 5000 + 9999) x) AS s
             FROM generate_series(1, {DAYS}) day""",
     )
-    call = f"count(s) FROM (SELECT {kind}_union_agg(s) OVER (ORDER BY day ROWS {{}} PRECEDING) AS s"
     return Workload(
         f"window_{kind}",
         f"{kind}_union_agg over a moving frame, on 2,000 days of 10,000 values",
         TIME,
-        [
-            Case(name, f"SELECT {call.format(start)} FROM {days.name}) frames", [days])
-            for name, start in FRAMES.items()
-        ],
-        [Target(name, ["running"], at_most=3) for name in ("30 rows", "365 rows")],
+        windows(f"{kind}_union_agg", days),
+        WINDOW_TARGETS,
         per=("row", f"SELECT {DAYS}"),
     )
 
@@ -78,9 +73,9 @@ def heavy_keys(name: str, weight: str) -> Case:
 
 
 WORKLOADS = [
-    windows("hll", "x"),
-    windows("quantile", "exp(3 * random() + 3 * random())"),
-    windows("theta", "x"),
+    window_union("hll", "x"),
+    window_union("quantile", "exp(3 * random() + 3 * random())"),
+    window_union("theta", "x"),
     unions("cms_union", "dense sketches", "cms", 10_000, 1.5),
     unions("bloom_union", "dense filters", "bloom", 100_000, 1.5),
     unions("bloom_union_listed", "filters that list 10,000 hashes", "bloom", 10_000, None),
@@ -89,7 +84,7 @@ WORKLOADS = [
         "bloom_add_agg, capacity 10 million, of 2.5 million bigint keys",
         TIME,
         [scan("floor", "count(x)", QUARTER), scan("sketch", "bloom_add_agg(x, :rows)", QUARTER)],
-        [Target("sketch", ["floor"], at_most=1.4)],
+        [Target("sketch", FLOOR, at_most=1.4)],
     ),
     Workload(
         "partitions",

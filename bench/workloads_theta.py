@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from cases import FLOOR, WINDOW_TARGETS, grouped, hashed, scan, windows
 from measures import SIZE, TIME
 from model import Case, Table, Target, Workload
 from tables import NUMBERS, identifier
-from workloads import FLOOR, grouped, hashed, scan
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,6 @@ def alike(theta: Theta) -> Table:
 
 def over_stored(name: str, title: str, cases: list[Case], *targets: Target) -> Workload:
     return Workload(name, title, TIME, cases, targets, per=("sketch", "SELECT :rows / 2500"))
-
-
-def window(name: str, start: str) -> Case:
-    table = unlike(OURS)
-    frame = f"OVER (ORDER BY day ROWS {start} PRECEDING)"
-    sql = f"SELECT sum(n) FROM (SELECT #theta_union_agg(s) {frame} AS n FROM {table.name}) days"
-    return Case(name, sql, [table])
 
 
 def builds(name: str, title: str, key: str) -> Workload:
@@ -123,9 +116,8 @@ WORKLOADS = [
     over_stored(
         "theta_moving",
         "theta_union_agg over a moving frame of 4,000 days",
-        [window("running total", "UNBOUNDED"), window("30 rows", "29"), window("365 rows", "364")],
-        Target("30 rows", ["running total"], at_most=3),
-        Target("365 rows", ["running total"], at_most=3),
+        windows("theta_union_agg", unlike(OURS), "sum(#s)"),
+        *WINDOW_TARGETS,
     ),
     Workload(
         "theta_size",
