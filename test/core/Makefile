@@ -15,10 +15,10 @@ MAKEFLAGS += --silent --no-print-directory --jobs=$(shell nproc) --output-sync=t
 vpath %.c ../../src
 
 core := $(patsubst ../../src/%,%,$(wildcard ../../src/core/*/*.c ../../src/core/*/*/*.c)) \
-	support.c $(wildcard tested*.c)
-properties := $(wildcard properties*.c) texts.c
+	$(wildcard support*.c tested*.c)
+properties := $(wildcard properties*.c texts*.c)
 accuracy := $(wildcard accuracy*.c)
-fuzz := $(wildcard fuzz*.c) texts.c
+fuzz := $(wildcard fuzz*.c texts*.c)
 fixtures := $(wildcard fixtures*.c)
 frozen := $(wildcard ../fixtures/format-*.txt)
 

@@ -56,6 +56,13 @@ rate_margin(double rate, double trials)
 	return SIGMAS * sqrt(rate * (1 - rate) / trials);
 }
 
+void
+expect_binomial(const Tally *tally, double chance, double draws)
+{
+	EXPECT(fabs(bias(tally)) <= bias_margin(tally));
+	EXPECT(fabs(rms(tally) / sqrt(chance * (1 - chance) / draws) - 1) <= rms_margin(tally));
+}
+
 uint64_t
 fresh_keys(void)
 {
@@ -97,6 +104,7 @@ main(void)
 	claim_cms();
 	claim_bloom();
 	claim_quantile();
-	claim_signatures();
+	claim_minhash();
+	claim_simhash();
 	return finish_tests();
 }

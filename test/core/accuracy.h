@@ -34,6 +34,17 @@ extern double bias_margin(const Tally *tally);
 extern double rms_margin(const Tally *tally);
 extern double rate_margin(double rate, double trials);
 
+/* Expects the errors of a share of so many independent draws, each of this chance. */
+extern void expect_binomial(const Tally *tally, double chance, double draws);
+
+/* The keys of two sets, by which of them has each. */
+typedef struct Sets
+{
+	size_t only_a;
+	size_t both;
+	size_t only_b;
+} Sets;
+
 /* The first of up to 2^32 keys that no other trial has. */
 extern uint64_t fresh_keys(void);
 
@@ -42,6 +53,7 @@ extern void claim_theta_accuracy(void);
 extern void claim_cms(void);
 extern void claim_bloom(void);
 extern void claim_quantile(void);
-extern void claim_signatures(void);
+extern void claim_minhash(void);
+extern void claim_simhash(void);
 
 #endif /* SKETCH_TEST_ACCURACY_H */

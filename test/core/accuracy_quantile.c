@@ -73,7 +73,7 @@ measure(const char *name, double (*draw)(void))
 static double
 lognormal(void)
 {
-	return 100 * exp(random_normal_deviate());
+	return 100 * exp(random_normal());
 }
 
 static double
@@ -85,7 +85,7 @@ pareto(void)
 static double
 two_modes(void)
 {
-	double normal = random_normal_deviate();
+	double normal = random_normal();
 
 	return random_below(5) > 0 ? 20 * exp(0.3 * normal) : 900 * exp(0.2 * normal);
 }

@@ -203,5 +203,4 @@ claim_text(void)
 	claim("a flood of marks is kept, and can be cancelled",
 		  a_flood_of_marks_is_kept_and_can_be_cancelled);
 	claim("rolling fingerprints equal those worked out afresh", shingles_agree);
-	claim_passages();
 }

@@ -2,6 +2,8 @@
  * properties_text_passages.c
  *	  Finding shared passages: winnowing, and probing a filter with many keys.
  */
+#include "properties.h"
+
 #include "texts.h"
 
 #include "core/bloom/bloom_matches.h"

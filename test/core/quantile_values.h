@@ -91,12 +91,4 @@ exact_disc(const double *sorted, size_t count, double fraction)
 	return sorted[(size_t) fmax(ceil(fraction * (double) count), 1) - 1];
 }
 
-static inline double
-random_normal_deviate(void)
-{
-	double radius = sqrt(-2 * log(1 - random_unit()));
-
-	return radius * cos(2 * M_PI * random_unit());
-}
-
 #endif /* SKETCH_TEST_QUANTILE_VALUES_H */

@@ -48,6 +48,7 @@ extern void random_seed(uint64_t seed);
 extern uint64_t random_word(void);
 extern size_t random_below(size_t limit);
 extern double random_unit(void);
+extern double random_normal(void);
 
 /* From 1 to limit, as likely in any octave: 1 / n is Zipf's law. */
 extern size_t random_zipf(size_t limit);
@@ -59,6 +60,13 @@ extern size_t random_zipf(size_t limit);
 extern void *kept_zeros(size_t length);
 extern void *kept_copy(const void *bytes, size_t length);
 extern void release_kept(void);
+
+/* A copy that also ends the life of the one before it. */
+extern const void *passing_copy(const void *bytes, size_t length);
+
+/* Arrays in kept memory.  The words are evenly spread, or crowded at every scale. */
+extern uint8_t *random_bytes(size_t length);
+extern uint64_t *random_words(size_t count);
 
 extern SketchSize size_of(const SketchType *type, double first, double second);
 

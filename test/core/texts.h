@@ -7,6 +7,8 @@
 
 #include "support.h"
 
+#define JOINER 0x200D
+
 extern const SketchClass all_units[4];
 
 /* Append one character in UTF-8, and at least so many from a mixture of scripts. */
@@ -24,8 +26,5 @@ extern void expect_reference_shingles(const SketchBuffer *words, SketchKind kind
 
 /* Expects sketch_winnow() to agree with searching each window afresh. */
 extern void expect_reference_winnowing(const SketchBuffer *words, SketchKind kind, size_t span);
-
-/* The claims about winnowing and about probing with arrays, in properties_text_passages.c. */
-extern void claim_passages(void);
 
 #endif /* SKETCH_TEST_TEXTS_H */
