@@ -8,7 +8,7 @@ SELECT count(DISTINCT visitor) FILTER (WHERE day = 1),
 	percentile_disc(ARRAY[0.5, 0.9]) WITHIN GROUP (ORDER BY id DESC)
 FROM events GROUP BY site;
 
--- Wherever the aggregate stands.
+-- An aggregate is estimated wherever it stands in the query.
 TABLE answer;
 WITH kept AS MATERIALIZED (TABLE answer) TABLE kept;
 WITH RECURSIVE twice AS (SELECT 1 AS n, verdict FROM answer

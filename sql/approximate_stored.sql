@@ -31,7 +31,7 @@ COPY (TABLE answer) TO STDOUT;
 DROP TABLE by_create \; CREATE TABLE by_create AS TABLE answer \;
 SELECT by_create.*, answer.* FROM by_create, answer;
 
--- Rules.
+-- The actions of a rule are exact.
 CREATE TABLE ruled (i int);
 CREATE RULE store AS ON INSERT TO ruled DO ALSO (
 	INSERT INTO stored (how, verdict) SELECT 'rule', verdict FROM answer;
@@ -48,7 +48,7 @@ SELECT kept FROM answer, LATERAL store('volatile function in FROM', verdict) AS 
 SELECT (SELECT store('volatile function in a subquery', verdict)) FROM answer;
 SELECT set_config('scratch.verdict', verdict, false) FROM answer;
 
--- Functions that hide their writing behind a label are stopped.
+-- A function that is labelled STABLE, but writes, is stopped.
 CREATE FUNCTION hidden_store(verdict text) RETURNS text STABLE LANGUAGE plpgsql
 	AS $$ BEGIN RETURN store('mislabelled', verdict); END $$;
 SELECT hidden_store(verdict) FROM answer;

@@ -1,9 +1,6 @@
 -- Membership.
 \i sql/include/setup.sql
-
-CREATE FUNCTION bloom_of(first int, last int, capacity float8,
-	fpp float8 DEFAULT 0.01) RETURNS bloom
-RETURN (SELECT bloom_add_agg(i, capacity, fpp) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 SELECT bloom_contains(sketch => b, value => 'a'), b @> 'b' AS b, b @> 'c' AS c,
 	bloom_cardinality(sketch => b)
@@ -37,12 +34,12 @@ SELECT bloom_of(1, 900, 1000) || bloom_of(901, 1800, 1000) @> 1 AS merged;
 SELECT bloom_union_agg(b) @> 1 AS merged_column FROM overfull;
 SELECT bloom_add_agg(i, 100) @> 1 AS first, bloom_add_agg(i, 200) @> 1 AS second
 FROM generate_series(1, 1000) AS i;
--- A loop gets ten at most.
+-- A loop gets at most ten warnings.
 DO $$ BEGIN FOR i IN 1..50 LOOP PERFORM bloom_add(b, i) FROM overfull; END LOOP; END $$;
 -- A large filter is judged by a sample of its blocks.
 SELECT (bloom_info(bloom_of(1, 150000, 100000))).current_fpp::numeric(3, 3) AS exact_rate;
 SELECT bloom_cardinality(bloom_of(1, 20000, 10)) AS saturated;
--- A little over is no cause for one.
+-- A filter that is only a little over its capacity does not warn.
 SELECT bloom_of(1, 1050, 1000) @> 1 AS quiet;
 \set VERBOSITY default
 

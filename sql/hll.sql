@@ -1,8 +1,6 @@
 -- Distinct counts, and their bounds.
 \i sql/include/setup.sql
-
-CREATE FUNCTION hll_of(first int, last int, log2m int DEFAULT 12) RETURNS hll
-RETURN (SELECT hll_add_agg(i, log2m) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 SELECT hll_cardinality(sketch => h), #h AS operator, hll_bounds(sketch => h, confidence => 0.99)
 FROM hll_add_array(sketch => hll_add(sketch => hll_empty(log2m => 12), value => 1),

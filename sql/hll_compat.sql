@@ -88,7 +88,7 @@ SELECT hll_print(hll_empty(10, 4, 64, 0));
 SELECT hll_print(hll_empty(11) || 1::hll_hashval || (-5)::hll_hashval || 0::hll_hashval);
 SELECT hll_print(classic_of(1, 100, 4));
 
--- Parameters meet as if the sketch had been built with the lesser of each.
+-- A union or a cast equals a direct build with the lesser of each parameter.
 SELECT keys,
 	classic_of(1, keys, 14, 6, 256) || classic_of(1, 9, 10, 4, 1024, 0) = classic_of(1, keys, 10, 4, 256, 0) AS union,
 	classic_of(1, keys, 11, 5, 256) || classic_of(1, 9) = classic_of(1, keys, 11, 5, 0) AS auto_meets_fixed,

@@ -1,8 +1,6 @@
 -- The keys in all of some hlls, and in none of some others.
 \i sql/include/setup.sql
-
-CREATE FUNCTION hll_of(first int, last int, log2m int DEFAULT 12) RETURNS hll
-RETURN (SELECT hll_add_agg(i, log2m) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 -- Small sets give exact answers, at any mix of sizes.
 SELECT hll_intersection(all_of => ARRAY[a, b], none_of => ARRAY[c], confidence => 0.9) AS is_30,
@@ -23,7 +21,7 @@ FROM hll_of(1, 20000) AS a, hll_of(10001, 30000) AS b, hll_of(16001, 24000, 14) 
 SELECT holds(hll_intersection(array_agg(hll_of(500 * i, 500 * i + 4999))), 1500) AS eight_sets
 FROM generate_series(1, 8) AS i;
 
--- Ten keys change no cell of a million.  The estimate then leans to neither bound.
+-- Ten keys change no cell in the sketch of a million, so the estimate favours neither bound.
 SELECT hll_overlap(outside, large) AS disjoint, hll_overlap(inside, large) AS nested,
 	hll_difference(outside, large), hll_intersection(ARRAY[outside, outside], ARRAY[large])
 FROM hll_of(-10, -1) AS outside, hll_of(1, 10) AS inside, hll_of(1, 1000000) AS large;

@@ -49,7 +49,7 @@ TABLE choices;
 SELECT choice('SELECT id FROM docs ORDER BY sig <-> (SELECT sig FROM docs LIMIT 1) LIMIT 10') AS nearest,
 	choice('SELECT id FROM docs ORDER BY sig <-> (SELECT sig FROM docs LIMIT 1)') AS all_rows;
 
--- Ties are served everywhere, and a second sort key from version 17 on.
+-- The index serves WITH TIES on every version, and a second sort key from version 17 on.
 SELECT choice($$SELECT id FROM docs ORDER BY sig <-> (SELECT sig FROM docs LIMIT 1)
 		FETCH FIRST 10 ROWS WITH TIES$$) AS with_ties,
 	(choice('SELECT id FROM prints ORDER BY print <-> 7::simhash, id LIMIT 10') = 'prints_sketch')

@@ -65,7 +65,7 @@ SELECT index_agrees('minhash_similar(sig, sought, threshold) AND minhash_similar
 	index_agrees('sig @@ (sought, threshold)::minhash_query', 'minhash_jaccard(sig, sought) >= threshold')
 		AS operator;
 
--- A rescan starts with a batch as small as those before it took, and may then need more.
+-- A rescan sizes its first batch by what earlier scans read, and may then need more batches.
 SET enable_seqscan = off;
 SET enable_sort = off;
 SELECT count(*) AS rescans, bool_and(

@@ -29,7 +29,7 @@ SELECT #h AS h, cms_count(c, 1) AS c, (topk_bounds(t, 1)).estimate AS t, bloom_c
 	m = minhash_empty(256) || 1 AS m, quantile_count(q) AS q, #s AS s
 FROM cells;
 
--- A size that somebody asked for has nothing to do with NULL.
+-- If the size was asked for, the error gives no hint about NULL.
 UPDATE cells SET h = hll_empty(10) || 1;
 
 -- Another extension's sketch, here a bitmap, in a schema that is not on the search path.
@@ -53,12 +53,7 @@ DROP SCHEMA other CASCADE;
 
 -- A type like citext, with a collation under which lower() leaves most letters alone.  citext
 -- itself compares lower(value) under the database's collation.
-CREATE TYPE caseless;
-CREATE FUNCTION caseless_in(cstring) RETURNS caseless AS 'textin' LANGUAGE internal IMMUTABLE STRICT;
-CREATE FUNCTION caseless_out(caseless) RETURNS cstring AS 'textout' LANGUAGE internal IMMUTABLE STRICT;
-CREATE TYPE caseless (INPUT = caseless_in, OUTPUT = caseless_out, LIKE = text, CATEGORY = 'S',
-	COLLATABLE = true);
-CREATE CAST (caseless AS text) WITHOUT FUNCTION AS IMPLICIT;
+\i sql/include/caseless.sql
 CREATE COLLATION any_case FROM "C";
 UPDATE pg_collation SET collisdeterministic = false WHERE oid = 'any_case'::regcollation;
 CREATE TABLE names (value caseless COLLATE any_case, email text COLLATE any_case);
@@ -72,7 +67,7 @@ SELECT #hll_add_agg(lower(value::text COLLATE "default")) AS is_2,
 	#hll_union_agg(hll_add(NULL, value::text COLLATE "C")) AS function_is_3
 FROM names;
 
--- A collation alone does not make it text.
+-- COLLATE without a cast to text is not enough.
 \set VERBOSITY terse
 SELECT hll_add_agg(value COLLATE "C") FROM names;
 SELECT hll_empty() || value COLLATE "C" FROM names;

@@ -28,14 +28,7 @@ SELECT hll_add_agg(hll_empty());
 
 -- A type like citext: it passes for text, but has its own idea of equality.
 SET client_min_messages = warning;
-CREATE TYPE caseless;
-CREATE FUNCTION caseless_in(cstring) RETURNS caseless
-	AS 'textin' LANGUAGE internal IMMUTABLE STRICT;
-CREATE FUNCTION caseless_out(caseless) RETURNS cstring
-	AS 'textout' LANGUAGE internal IMMUTABLE STRICT;
-CREATE TYPE caseless (INPUT = caseless_in, OUTPUT = caseless_out, LIKE = text, CATEGORY = 'S',
-	COLLATABLE = true);
-CREATE CAST (caseless AS text) WITHOUT FUNCTION AS IMPLICIT;
+\i sql/include/caseless.sql
 CREATE TABLE names AS SELECT 'Ann'::caseless AS name;
 SELECT hll_add_agg(name) FROM names;
 SELECT * FROM each_type($$ SELECT (T_info(T_empty() || name)).kind FROM names $$, 'merges keyed');

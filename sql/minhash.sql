@@ -1,8 +1,6 @@
 -- Set similarity.
 \i sql/include/setup.sql
-
-CREATE FUNCTION minhash_of(first int, last int, hashes int DEFAULT 128) RETURNS minhash
-RETURN (SELECT minhash_add_agg(i, hashes) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 SELECT pair, minhash_jaccard(a => a, b => b), a <-> b AS distance,
 	minhash_containment(a => a, b => b),

@@ -172,7 +172,7 @@ FROM sketches, quantile_histogram(sketch, '{50, 100, 250, 1000}') WHERE shape = 
 SELECT quantile_cont(of(0, 100), '[0:1][1:2]={{0.1, NULL}, {1, 0}}'::float8[]) AS shaped,
 	quantile_cont(of(0, 100), '{}'::float8[]) AS empty;
 
--- One call site, with sketches of one length that differ.
+-- One call site tells apart successive sketches of equal length.
 SELECT quantile_cont(s, 0.5) FROM unnest(ARRAY[of(1), of(2), of(2), quantile_empty(), of(2)]) AS s;
 
 SELECT jsonb_pretty(sketch_describe(quantile_add_array(NULL, series(1, 101))));

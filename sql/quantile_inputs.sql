@@ -122,7 +122,7 @@ FROM unnest(ARRAY[$$quantile_add(NULL, interval '1 s') || 1$$,
 	$$quantile_rank(quantile_add(NULL, 1), interval '1 s')$$]) AS call;
 SELECT quantile_cont_interval(quantile_add(NULL, 1), 0.5);
 
--- Edges.
+-- A histogram's edges must be finite and ascending, in one dimension.
 SELECT * FROM quantile_histogram(quantile_empty(), '{1, 10, 5}');
 SELECT edges, outcome(format('SELECT * FROM quantile_histogram(quantile_empty(), %L)', edges))
 FROM unnest(ARRAY['{1, 1}', '{1, NULL}', '{1, NaN}', '{-Infinity, 1}', '{{1, 2}}']) AS edges;

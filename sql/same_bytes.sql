@@ -52,16 +52,8 @@ SELECT count(*) AS sets, bool_and(serial = partitionwise) AS same_bytes FROM ser
 JOIN partitionwise USING (n);
 RESET enable_partitionwise_aggregate;
 
--- The leader takes no rows, so each state has come from a worker.
-SET max_parallel_workers_per_gather = 2;
-SET parallel_leader_participation = off;
-SET parallel_setup_cost = 0;
-SET min_parallel_table_scan_size = 0;
-CREATE FUNCTION ran_in_workers(query text) RETURNS bool
-RETURN (SELECT bool_or(node->>'Partial Mode' = 'Partial')
-		AND bool_or(node->'Workers Launched' > '0')
-	FROM plan_nodes(query, 'ANALYZE') AS node);
-
+-- Each state has come from a worker.
+\i sql/include/workers.sql
 SELECT ran_in_workers('CREATE TABLE parallel AS ' || :'build');
 SELECT count(*) AS sets, bool_and(serial = parallel) AS same_bytes FROM serial
 JOIN parallel USING (n);

@@ -1,8 +1,6 @@
 -- theta: counts, set expressions and their bounds.
 \i sql/include/setup.sql
-
-CREATE FUNCTION theta_of(first int, last int, entries int DEFAULT 4096) RETURNS theta
-RETURN (SELECT theta_add_agg(i, entries) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 SELECT theta_cardinality(sketch => s), #s AS operator,
 	theta_bounds(sketch => s, confidence => 0.99), theta_retained(sketch => s),

@@ -1,8 +1,6 @@
 -- The aggregates over theta sketches: their answers, in any order and any plan.
 \i sql/include/setup.sql
-
-CREATE FUNCTION theta_of(first int, last int, entries int DEFAULT 4096) RETURNS theta
-RETURN (SELECT theta_add_agg(i, entries) FROM generate_series(first, last) AS i);
+\i sql/include/ranges.sql
 
 -- Key i is active on day d if bit d of i is set, so the counts are binomial coefficients.
 CREATE TABLE week AS
@@ -19,7 +17,7 @@ SELECT theta_at_least_agg(sampled, 1) = theta_union_agg(sampled) AS one_is_the_u
 	#theta_intersect_agg(users) AS every_day
 FROM week;
 
--- As window functions, they leave their states able to go on.
+-- As window functions, they give a result for each row and then take more input.
 SELECT day, #theta_intersect_agg(users) OVER so_far AS every_day,
 	#theta_at_least_agg(users, 2) OVER so_far AS twice,
 	#theta_at_least_agg(users, 2) OVER (so_far ROWS 2 PRECEDING) AS twice_in_3_days
@@ -94,7 +92,7 @@ FROM plan_nodes('CREATE TABLE partitionwise AS ' || :'build', 'ANALYZE') AS node
 SELECT count(*) AS groups, bool_and(serial = partitionwise) AS same_bytes
 FROM serial JOIN partitionwise USING (g);
 
--- Parts that each agree with themselves, but not with each other.
+-- A mismatch that shows only when the states of two partitions are combined is still refused.
 SELECT theta_at_least_agg(s, 1 + (part > 2)::int) FROM parts;
 \set VERBOSITY terse
 SELECT outcome(format($$
@@ -104,19 +102,12 @@ FROM unnest(ARRAY['theta_intersect_agg(s)', 'theta_at_least_agg(s, 2)']) AS call
 RESET enable_partitionwise_aggregate;
 
 -- Group 4 has one sketch, so at least one worker sees none.
-SET max_parallel_workers_per_gather = 2;
-SET parallel_leader_participation = off;
-SET parallel_setup_cost = 0;
-SET min_parallel_table_scan_size = 0;
-SELECT bool_or(node->>'Partial Mode' = 'Partial') AND bool_or(node->'Workers Launched' > '0')
-	AS ran_in_workers
-FROM plan_nodes('CREATE TABLE parallel AS ' || :'build', 'ANALYZE') AS node;
+\i sql/include/workers.sql
+SELECT ran_in_workers('CREATE TABLE parallel AS ' || :'build');
 SELECT count(*) AS groups, bool_and(serial = parallel) AS same_bytes
 FROM serial JOIN parallel USING (g);
-SELECT bool_or(node->>'Partial Mode' = 'Partial') AND bool_or(node->'Workers Launched' > '0')
-	AS ran_in_workers
-FROM plan_nodes('CREATE TABLE one_row AS SELECT 4 AS g, ' || :'aggregates' ||
-	' FROM parts WHERE g = 4 AND s IS NOT NULL', 'ANALYZE') AS node;
+SELECT ran_in_workers('CREATE TABLE one_row AS SELECT 4 AS g, ' || :'aggregates' ||
+	' FROM parts WHERE g = 4 AND s IS NOT NULL');
 SELECT serial = one_row AS same_bytes, one_row.in_all = theta_of(1, 1000, 64) AS that_sketch
 FROM serial JOIN one_row USING (g);
 SET max_parallel_workers_per_gather = 0;
