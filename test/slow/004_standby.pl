@@ -3,17 +3,12 @@
 use strict;
 use warnings;
 
-use PostgreSQL::Test::Cluster;
 use Sample qw(load_sample answers test_indexes test_rollup $add_events);
-use SketchTest qw(start_node);
+use SketchTest qw(start_node start_standby);
 use Test::More;
 
 my $primary = start_node('primary', allows_streaming => 1);
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-
-$primary->backup('empty');
-$standby->init_from_backup($primary, 'empty', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($primary);
 
 sub test_standby
 {

@@ -1,11 +1,11 @@
 # The index method "sketch" stays right under concurrent changes, on a standby and after a crash.
+# Its searches can be cancelled, spare the shared buffers, and notice an expired snapshot.
 
 use strict;
 use warnings;
 
-use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
-use SketchTest qw(start_node error_of);
+use SketchTest qw(start_node start_standby error_of);
 use Test::More;
 
 my $primary = start_node(
@@ -67,10 +67,7 @@ sub test_searches
 	return;
 }
 
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-$primary->backup('empty');
-$standby->init_from_backup($primary, 'empty', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($primary);
 
 # Replay compares each page that these records rebuild with the primary's, and stops if it differs.
 $primary->safe_psql(
@@ -86,9 +83,20 @@ $primary->safe_psql(
 $primary->wait_for_catchup($standby);
 test_searches($standby, 'on a standby');
 
-# The lock lets one client at a time run a command that two cannot run at once.
-my $alone = sub { "SELECT pg_try_advisory_lock(1) AS free \\gset\n\\if :free\n$_[0];\n"
-	  . "SELECT pg_advisory_unlock(1);\n\\endif\n" };
+# A pgbench script for a command that two clients cannot run at once.
+sub unless_running
+{
+	my ($command) = @_;
+
+	return qq{
+		SELECT pg_try_advisory_lock(1) AS free \\gset
+		\\if :free
+			$command;
+			SELECT pg_advisory_unlock(1);
+		\\endif
+		};
+}
+
 $primary->pgbench(
 	'--no-vacuum --client=5 --transactions=100 --random-seed=1',
 	0,
@@ -103,10 +111,10 @@ $primary->pgbench(
 			DELETE FROM items WHERE id BETWEEN :first AND :first + 39;
 			CALL add_items(:first, :first + 39);
 			COMMIT;},
-		'043_abort@2' => 'BEGIN; CALL add_items(1, 40); ROLLBACK;' =~ s/; /;\n/gr,
+		'043_abort@2' => "BEGIN;\nCALL add_items(1, 40);\nROLLBACK;",
 		'043_search@10' => "\\set i random(1, 2000)\nSELECT check_searches(:i);",
-		'043_vacuum@6' => $alone->('VACUUM (INDEX_CLEANUP) items'),
-		'043_reindex@1' => $alone->('REINDEX INDEX CONCURRENTLY items_print')
+		'043_vacuum@6' => unless_running('VACUUM (INDEX_CLEANUP) items'),
+		'043_reindex@1' => unless_running('REINDEX INDEX CONCURRENTLY items_print')
 	});
 test_searches($primary, 'after those changes');
 $primary->wait_for_catchup($standby);

@@ -6,12 +6,11 @@ use warnings;
 
 use IPC::Run qw(start);
 use PostgreSQL::Test::Utils;
-use SketchTest qw(start_node);
+use SketchTest qw(start_node wait_for_blocked_backend has_extension);
 use Test::More;
 
 my $page = slurp_file('docs/dashboard.md');
-my ($sharedir) = run_command([ 'pg_config', '--sharedir' ]);
-my $has_cron = -f "$sharedir/extension/pg_cron.control";
+my $has_cron = has_extension('pg_cron');
 
 sub blocks
 {
@@ -50,8 +49,7 @@ is(sql($missing), 5, 'a refresh that fails changes nothing');
 
 sql("BEGIN; CALL refresh_hourly(); PREPARE TRANSACTION 'refresh'");
 my $rival = start([ 'psql', '-Xq', '-c', 'CALL refresh_hourly()', $node->connstr('app') ]);
-ok($node->poll_query_until('app', 'SELECT count(*) > 0 FROM pg_locks WHERE NOT granted'),
-	'a second refresh waits for the first');
+ok(wait_for_blocked_backend($node), 'a second refresh waits for the first');
 sql("COMMIT PREPARED 'refresh'");
 ok($rival->finish, 'then succeeds');
 is(sql($missing), 0, 'and counts nothing twice');

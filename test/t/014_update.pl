@@ -7,11 +7,10 @@ use warnings;
 use Digest::SHA qw(sha256_hex);
 use PostgreSQL::Test::Utils;
 use Sample qw(answers test_gin_indexes test_indexes test_rollup $add_events);
-use SketchTest qw(start_node);
+use SketchTest qw(start_node extension_file);
 use Test::More;
 
-my ($sharedir) = run_command([ 'pg_config', '--sharedir' ]);
-is( sha256_hex(slurp_file("$sharedir/extension/sketch--1.0.sql")),
+is( sha256_hex(slurp_file(extension_file('sketch--1.0.sql'))),
 	'32ba7c556d53560a31f32cfb393194aa82cc6cf48768df973d38160a4b17dcf7',
 	'sketch--1.0.sql is as it was released');
 

@@ -3,7 +3,7 @@
 use strict;
 use warnings;
 
-use SketchTest qw(start_node);
+use SketchTest qw(start_node has_extension);
 use Test::More;
 
 my $node = start_node('main', conf => "jit = off\nlog_statement = none");
@@ -46,8 +46,7 @@ is(sql('TABLE changed_calls'), '', 'after the update, every other released call 
 
 SKIP:
 {
-	skip 'sketch_hll_compat is not installed', 1
-	  unless sql(q{SELECT 1 FROM pg_available_extensions WHERE name = 'sketch_hll_compat'});
+	skip 'sketch_hll_compat is not installed', 1 unless has_extension('sketch_hll_compat');
 	sql('CREATE EXTENSION sketch_hll_compat');
 	is(sql('TABLE changed_calls'), '', 'and so it does beside sketch_hll_compat');
 }

@@ -4,7 +4,7 @@
 use strict;
 use warnings;
 
-use SketchTest qw(start_node);
+use SketchTest qw(start_node wait_for_blocked_backend);
 use Test::More;
 
 my $node = start_node('main');
@@ -47,8 +47,7 @@ for my $case (@statements)
 			qr/started/, qq{\\echo started
 			WITH result AS ($statement)
 			SELECT string_agg(id::text, ',' ORDER BY id) AS ids FROM result WHERE id <= 5 \\gset\n});
-		$node->poll_query_until('postgres', 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted')
-		  or die 'the statement does not wait';
+		wait_for_blocked_backend($node) or die 'the statement does not wait';
 		$writer->query_safe('COMMIT');
 		is($joiner->query_safe("SELECT :'ids'"), $expected, "with the join $enabled: $statement");
 	}

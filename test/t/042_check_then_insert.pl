@@ -4,7 +4,7 @@
 use strict;
 use warnings;
 
-use SketchTest qw(start_node);
+use SketchTest qw(start_node wait_for_blocked_backend);
 use Test::More;
 
 my $node = start_node('main', conf => 'enable_seqscan = off');
@@ -62,8 +62,7 @@ for my $method ('sketch (sig)', 'gin (sig)', 'gin (sig) WITH (fastupdate = off)'
 
 	$alice->query_safe("BEGIN; $lock" . insert_if_new('y'));
 	$bob->query_until(qr/started/, "\\echo started\nBEGIN; $lock" . insert_if_new('z') . "COMMIT;\n");
-	$node->poll_query_until('postgres', 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted')
-	  or die 'the second connection does not wait';
+	wait_for_blocked_backend($node) or die 'the second connection does not wait';
 	$alice->query_safe('COMMIT');
 	$bob->query_safe('SELECT 1');
 	is(take_pages(), 1, "$method: with a lock, the second waits and finds the first");
