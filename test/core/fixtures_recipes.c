@@ -202,6 +202,33 @@ follow_sketch(Fixture *fixture, const SketchType *type)
 		ask_topk(fixture, &keys, &value);
 }
 
+/* The stored value, merged with its own keys, must bound their scaled and unscaled weights. */
+static void
+follow_scaled_topk(Fixture *fixture)
+{
+	Keys keys = take_keys(fixture, &sketch_topk_type);
+	SketchValue whole = of_keys(&keys, 1, keys.count);
+
+	EXPECT(take_word(fixture, "by"));
+
+	double factor = take_number(fixture);
+	SketchValue value = compare_with_stored(fixture, topk_scaled(whole, factor));
+	SketchValue both = merged(value, whole);
+	SketchTopkReader reader = topk_reader(&both);
+
+	for (int64_t index = 1; index <= keys.count; index++)
+	{
+		SketchKey key = key_at(&keys, index);
+		int64_t weight = 1 + keys.extra / index;
+		double sum = (1 + factor) * (double) weight;
+		SketchEstimate bounds;
+
+		EXPECT_OK(sketch_topk_bounds(&reader, &key, &bounds));
+		EXPECT((double) bounds.low <= sum && sum <= (double) bounds.high);
+	}
+	ask_topk(fixture, &keys, &value);
+}
+
 static void
 finish_simhash(Fixture *fixture, const uint8_t *bytes, SketchSize bits)
 {
@@ -311,6 +338,7 @@ follow_recipe(const char *verb, Fixture *fixture)
 				   {"shingles", follow_shingles},
 				   {"quantile", follow_quantile},
 				   {"theta_sets", follow_theta_sets},
+				   {"scaled_topk", follow_scaled_topk},
 				   {"hashes", follow_hashes},
 				   {"classic_hll", follow_classic_hll},
 				   {"row_kind", follow_row_kind},

@@ -151,15 +151,6 @@ guarantees_survive_merges_of_states(void)
 	}
 }
 
-static SketchValue
-scaled(SketchValue value, double factor)
-{
-	Sketch sketch = {.type = &sketch_topk_type};
-
-	EXPECT_OK(sketch_topk_scale(&value, factor, &sketch));
-	return finished(&sketch);
-}
-
 /*
  * Each step scales by a number of eighths, and merges in a new part.  The truth
  * is kept exactly, as a multiple of 1 / unit.
@@ -183,7 +174,7 @@ bounds_survive_decay(void)
 			int64_t eighths = (int64_t) random_zipf(12);
 
 			memset(stream.truth, 0, sizeof(stream.truth));
-			value = scaled(merged(value, next_part(&stream, capacity)), (double) eighths / 8);
+			value = topk_scaled(merged(value, next_part(&stream, capacity)), (double) eighths / 8);
 			for (size_t item = 0; item < stream.items; item++)
 				truth[item] = (truth[item] + stream.truth[item] * unit) * eighths;
 			EXPECT(is_valid(value));
@@ -214,7 +205,7 @@ scaled_weights_never_wrap(void)
 	EXPECT_OK(sketch_add_key(&sketch, &key, 1));
 
 	/* Its total is 0, but its error is not, and that must not overflow either. */
-	SketchValue trace = scaled(scaled(finished(&sketch), 0.1), 0x1p62);
+	SketchValue trace = topk_scaled(topk_scaled(finished(&sketch), 0.1), 0x1p62);
 
 	EXPECT(is_valid(trace) && topk_reader(&trace).total == 0);
 	EXPECT(sketch_topk_scale(&trace, 2, &sketch) == SKETCH_OVERFLOW);

@@ -120,4 +120,7 @@ extern SketchCmsReader cms_reader(const SketchValue *value);
 extern SketchBloomReader bloom_reader(const SketchValue *value);
 extern SketchTopkReader topk_reader(const SketchValue *value);
 
+/* A topk with every weight multiplied. */
+extern SketchValue topk_scaled(SketchValue value, double factor);
+
 #endif /* SKETCH_TEST_SUPPORT_H */

@@ -187,3 +187,12 @@ topk_reader(const SketchValue *value)
 	EXPECT_OK(sketch_topk_open(&reader, value));
 	return reader;
 }
+
+SketchValue
+topk_scaled(SketchValue value, double factor)
+{
+	Sketch sketch = {.type = &sketch_topk_type};
+
+	EXPECT_OK(sketch_topk_scale(&value, factor, &sketch));
+	return finished(&sketch);
+}
