@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all")
     parser.add_argument("--scale", type=float, default=1, help="share of the full size")
-    parser.add_argument("--repeats", type=int, default=5, help="samples for each median")
+    parser.add_argument("--repeats", type=int, default=5, help="least samples for each median")
     parser.add_argument(
         "--cases", default="", metavar="TEXT", help="only cases with this in the name"
     )
@@ -61,7 +61,8 @@ def method(server: str, versions: dict[str, str], arguments: argparse.Namespace)
         "# Benchmark\n\n"
         f"- PostgreSQL {server}, {os.cpu_count()} cores of {cpu}\n"
         f"- Peers: {', '.join(f'{name} ' + versions.get(name, 'absent') for name in names)}\n"
-        f"- Medians of {arguments.repeats}, at {arguments.scale:g} times the sizes in the titles\n"
+        f"- Medians of at least {arguments.repeats} rounds\n"
+        f"- {arguments.scale:g} times the sizes in the titles\n"
         "- A ratio is the median of the ratios within each round\n"
         "- One process and JIT off, unless stated; the floor is the same query with count(x)\n"
     )

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,10 @@ from model import Case, Connection, Result, Run, Table, Workload
 
 PREWARM = """SELECT pg_prewarm(oid) FROM pg_class WHERE relkind IN ('r', 'i', 't')
              AND relnamespace IN ('public'::regnamespace, 'pg_toast'::regnamespace)"""
+
+# A quick workload is the most easily disturbed, so it gets more rounds while they are cheap.
+CHEAP_SECONDS = 8
+MOST_ROUNDS = 25
 
 
 def connect() -> Connection:
@@ -70,6 +75,13 @@ class Runner:
             raise ValueError(f"its plan has no {case.plan}")
         return (case.measure or workload.measure).take(db, sql)
 
+    def rounds(self, workload: Workload) -> Iterator[int]:
+        deadline = time.monotonic() + CHEAP_SECONDS
+        for turn in range(max(self.repeats, MOST_ROUNDS) if workload.measure.varies else 1):
+            if turn >= self.repeats and time.monotonic() > deadline:
+                return
+            yield turn
+
     def run(self, workload: Workload, cases: list[Case], jit: bool) -> Run:
         progress(f"{workload.name}{', JIT on' if jit else ''}")
         results = {case.name: Result(case) for case in cases}
@@ -84,7 +96,7 @@ class Runner:
         with connect() as db, profiled(db, profile):
             db.execute("SELECT setseed(0)")
             progress("  ", end="")
-            for turn in range(self.repeats if workload.measure.varies else 1):
+            for turn in self.rounds(workload):
                 # Every other round goes backwards, so that no case always follows another.
                 for result in list(results.values())[:: -1 if turn % 2 else 1]:
                     if result.problem:
