@@ -160,12 +160,22 @@ WORKLOADS = [
         TIME,
         [
             grouped("floor", "count(x)", NUMBERS),
-            *(grouped(kind, GROUP_BUILDS[kind], NUMBERS) for kind in ["hll", *OTHER_SETS]),
+            *(grouped(kind, build, NUMBERS) for kind, build in GROUP_BUILDS.items()),
             *(peer_groups(counter) for counter in COUNTERS if counter.peer),
             grouped(EXACT, "count(DISTINCT x)", NUMBERS, EXACT),
         ],
-        [Target("hll", FLOOR, at_most=1.3), *(Target(k, FLOOR, at_most=1.6) for k in OTHER_SETS)],
+        [Target(kind, FLOOR, at_most=1.3 if kind == "hll" else 1.6) for kind in GROUP_BUILDS],
         jit=True,
+    ),
+    Workload(
+        "groups_of_text",
+        "200,000 groups of 50 text keys",
+        TIME,
+        [
+            grouped("floor", "count(x::text)", NUMBERS),
+            *(grouped(kind, f"{kind}_add_agg(x::text)", NUMBERS) for kind in ["hll", "topk"]),
+        ],
+        [Target("hll", FLOOR, at_most=1.3), Target("topk", FLOOR, at_most=1.6)],
     ),
     Workload(
         "group_memory",
@@ -173,9 +183,9 @@ WORKLOADS = [
         MEMORY,
         [
             hashed(grouped("floor", "count(x)", NUMBERS)),
-            *(hashed(grouped(kind, GROUP_BUILDS[kind], NUMBERS)) for kind in ["hll", *OTHER_SETS]),
+            *(hashed(grouped(kind, build, NUMBERS)) for kind, build in GROUP_BUILDS.items()),
         ],
-        [Target(kind, at_most=1000) for kind in ["hll", *OTHER_SETS]],
+        [Target(kind, at_most=1000) for kind in GROUP_BUILDS],
         per=("group", "SELECT :rows / 50"),
     ),
     over_stored(

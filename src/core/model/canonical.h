@@ -38,6 +38,14 @@ sketch_canonical_float(double value)
 	return value == 0 ? 0 : bits;
 }
 
+/* Whether the keys of a kind have 8 bytes, decimals apart. */
+static inline bool
+sketch_canonical_is_word_sized(SketchKind kind)
+{
+	return kind == SKETCH_NUMBER || kind == SKETCH_FLOAT || kind == SKETCH_DATE ||
+		   kind == SKETCH_TIME || kind == SKETCH_TIMESTAMP || kind == SKETCH_TIMESTAMPTZ;
+}
+
 /* Whether some key of a printable kind has these bytes. */
 extern bool sketch_canonical_is_valid(SketchKind kind, const uint8_t *bytes, size_t length);
 

@@ -81,7 +81,7 @@ sketch_topk_item_bounds(const SketchTopkReader *reader, const SketchTopkItem *it
 /* The lowest format that can express a list. */
 extern int sketch_topk_list_version(const SketchTopkList *list, SketchSize capacity);
 
-/* Sorts the items of a list, and appends it as a body. */
+/* Appends a list as a body.  Its items may be in any order. */
 extern void sketch_topk_write(SketchBuffer *out, const SketchTopkList *list);
 
 /*

@@ -6,8 +6,14 @@
 
 #include <stdlib.h>
 
+#include "core/base/sort.h"
+
 #define PRELUDE_BYTES 21
 #define END_BYTES 4
+
+/* A word to sort has an item's first bytes, and in its remaining 3 the item's index. */
+#define LEADING_BYTES 5
+#define INDEX_BITS 24
 
 static size_t
 record_bytes(size_t count_bytes)
@@ -23,6 +29,40 @@ compare_items(const void *left, const void *right)
 	int order = memcmp(a->bytes, b->bytes, SKETCH_MIN(a->length, b->length));
 
 	return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static uint64_t
+sort_word(const SketchTopkItem *item, size_t index)
+{
+	uint64_t leading = 0;
+
+	for (size_t i = 0; i < LEADING_BYTES; i++)
+		leading = leading << 8 | (i < item->length ? item->bytes[i] : 0);
+	return leading << INDEX_BITS | index;
+}
+
+/* Returns a sorted copy.  Only items that start alike are compared, which is the slow part. */
+static SketchTopkItem *
+sorted_items(const SketchTopkItem *items, size_t count)
+{
+	SketchTopkItem *sorted = sketch_alloc(count * sizeof(SketchTopkItem));
+	uint64_t *words = sketch_alloc(2 * count * sizeof(uint64_t));
+	size_t first_alike = 0;
+
+	for (size_t i = 0; i < count; i++)
+		words[i] = sort_word(&items[i], i);
+	sketch_sort(words, words + count, count);
+	for (size_t i = 0; i < count; i++)
+	{
+		sorted[i] = items[words[i] % (1 << INDEX_BITS)];
+		if (i + 1 < count && words[i + 1] >> INDEX_BITS == words[i] >> INDEX_BITS)
+			continue;
+		if (i > first_alike)
+			qsort(sorted + first_alike, i + 1 - first_alike, sizeof(SketchTopkItem), compare_items);
+		first_alike = i + 1;
+	}
+	sketch_free(words);
+	return sorted;
 }
 
 /* Format 1 requires this.  A purge takes what it adds to the error off capacity + 1 counters. */
@@ -46,12 +86,11 @@ sketch_topk_list_version(const SketchTopkList *list, SketchSize capacity)
 void
 sketch_topk_write(SketchBuffer *out, const SketchTopkList *list)
 {
-	SketchTopkItem *items = list->items;
 	size_t count = list->count;
+	SketchTopkItem *items = sorted_items(list->items, count);
 	uint64_t all_bits = 0;
 	size_t end = 0;
 
-	qsort(items, count, sizeof(SketchTopkItem), compare_items);
 	sketch_poll();
 	for (size_t i = 0; i < count; i++)
 		all_bits |= (uint64_t) items[i].low; /* no counter passes its low */
@@ -72,6 +111,7 @@ sketch_topk_write(SketchBuffer *out, const SketchTopkList *list)
 	sketch_buffer_reserve(out, end);
 	for (size_t i = 0; i < count; i++)
 		sketch_buffer_append(out, items[i].bytes, items[i].length);
+	sketch_free(items);
 }
 
 static bool

@@ -93,6 +93,15 @@ begin_step(FunctionCallInfo fcinfo, const SketchType *type, int first, bool batc
 											  : prepare_step(fcinfo, type, first, batched);
 }
 
+static pg_attribute_always_inline void
+add_at_once(SketchState *state, const SketchKey *key, int64 weight)
+{
+	MemoryContext caller = sketch_state_enter(state);
+
+	sketch_take_key(&state->sketch, key, weight);
+	MemoryContextSwitchTo(caller);
+}
+
 static Datum
 direct_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int64 weight)
 {
@@ -102,22 +111,18 @@ direct_step(FunctionCallInfo fcinfo, const SketchType *type, int first, int64 we
 	if (PG_ARGISNULL(1))
 		PG_RETURN_POINTER(state);
 	sketch_key_make(&sketch_site(fcinfo)->keyer, PG_GETARG_DATUM(1), &key);
-
-	MemoryContext caller = sketch_state_enter(state);
-
-	sketch_take_key(&state->sketch, &key, weight);
-	MemoryContextSwitchTo(caller);
+	add_at_once(state, &key, weight);
 	PG_RETURN_POINTER(state);
 }
 
 /* Adds a key to a batched state, by way of the queue if the aggregate is hashed. */
 static pg_attribute_always_inline void
-append_key(SketchGroups *groups, SketchState *state, const SketchKey *key)
+append_key(SketchGroups *groups, SketchState *state, SketchKind kind, uint64_t hash)
 {
-	if (groups != NULL && groups->kind == key->kind)
-		sketch_groups_append(groups, state, key->hash);
+	if (groups != NULL && groups->kind == kind)
+		sketch_groups_append(groups, state, hash);
 	else
-		sketch_state_append(state, key->kind, key->hash);
+		sketch_state_append(state, kind, hash);
 }
 
 static pg_noinline Datum
@@ -130,7 +135,7 @@ batched_step(FunctionCallInfo fcinfo, const SketchType *type)
 	if (PG_ARGISNULL(1))
 		PG_RETURN_POINTER(state);
 	sketch_key_make(&site->keyer, PG_GETARG_DATUM(1), &key);
-	append_key(site->groups, state, &key);
+	append_key(site->groups, state, key.kind, key.hash);
 	PG_RETURN_POINTER(state);
 }
 
@@ -148,7 +153,7 @@ sketch_call_add_step(FunctionCallInfo fcinfo, const SketchType *type)
 	if (likely(is_prepared(fcinfo, 2) && !PG_ARGISNULL(1) &&
 			   sketch_key_make_plain(&site->keyer, PG_GETARG_DATUM(1), &key)))
 	{
-		append_key(site->groups, state, &key);
+		append_key(site->groups, state, key.kind, key.hash);
 		PG_RETURN_POINTER(state);
 	}
 	return batched_step(fcinfo, type);
@@ -157,7 +162,26 @@ sketch_call_add_step(FunctionCallInfo fcinfo, const SketchType *type)
 Datum
 sketch_call_item_step(FunctionCallInfo fcinfo, const SketchType *type)
 {
-	return direct_step(fcinfo, type, 2, 1);
+	SketchKeyer *keyer = sketch_site_keyer(fcinfo, 1, type);
+
+	if (!sketch_canonical_is_word_sized(keyer->kind))
+		return direct_step(fcinfo, type, 2, 1);
+
+	SketchState *state = begin_step(fcinfo, type, 2, true);
+	SketchKey key;
+
+	if (PG_ARGISNULL(1))
+		PG_RETURN_POINTER(state);
+	sketch_key_make(keyer, PG_GETARG_DATUM(1), &key);
+	if (key.length == 8)
+		append_key(sketch_site(fcinfo)->groups, state, key.kind, sketch_load(key.bytes, 8));
+	else
+	{
+		/* A decimal fits no batch, and the sketch depends on the order of its items. */
+		sketch_state_catch_up(state);
+		add_at_once(state, &key, 1);
+	}
+	PG_RETURN_POINTER(state);
 }
 
 Datum

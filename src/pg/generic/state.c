@@ -60,8 +60,29 @@ sketch_state_create(FunctionCallInfo fcinfo, const SketchType *type, SketchSize 
 }
 
 static void
+add_pending_items(Sketch *sketch, const SketchState *state)
+{
+	for (uint32 i = 0; i < state->pending_count; i++)
+	{
+		uint8_t bytes[8];
+
+		sketch_store(bytes, 8, state->pending[i]);
+
+		SketchKey key = {state->pending_kind, sketch_hash_word(state->pending[i]), bytes, 8};
+
+		sketch_take_key(sketch, &key, 1);
+	}
+}
+
+static void
 add_pending(Sketch *sketch, const SketchState *state)
 {
+	if (sketch->type->add_hashes == NULL)
+	{
+		add_pending_items(sketch, state);
+		return;
+	}
+
 	SketchStatus status =
 		sketch_add_hashes(sketch, state->pending_kind, state->pending, state->pending_count);
 
@@ -94,6 +115,15 @@ sketch_groups_drain(SketchGroups *groups)
 	groups->queued = 0;
 }
 
+void
+sketch_state_catch_up(SketchState *state)
+{
+	if (state->groups != NULL)
+		sketch_groups_drain(state->groups);
+	if (state->pending_count > 0)
+		sketch_state_flush(state);
+}
+
 const Sketch *
 sketch_state_result(SketchState *state, Sketch *scratch)
 {
@@ -105,7 +135,6 @@ sketch_state_result(SketchState *state, Sketch *scratch)
 		add_pending(scratch, state);
 		return scratch;
 	}
-	if (state->pending_count > 0)
-		sketch_state_flush(state);
+	sketch_state_catch_up(state);
 	return &state->sketch;
 }

@@ -6,6 +6,9 @@
  * the sketch in batches, which lets the core use vector kernels and overlap
  * cache misses.  A group that never fills a batch never has a sketch at all, so
  * it takes the same few bytes whatever its type and size.
+ *
+ * A type that keeps its items cannot work from hashes.  Its items of 8 bytes,
+ * such as integers and times, take the place of the hashes in a batch.
  */
 #ifndef SKETCH_PG_STATE_H
 #define SKETCH_PG_STATE_H
@@ -86,6 +89,9 @@ sketch_groups_append(SketchGroups *groups, SketchState *state, uint64_t hash)
 	groups->queue[groups->queued].state = state;
 	groups->queue[groups->queued++].hash = hash;
 }
+
+/* Adds to the sketch all that waits for it, in the queue and in the batch. */
+extern void sketch_state_catch_up(SketchState *state);
 
 /*
  * The sketch of all the state's rows so far, which may be built in *scratch.
