@@ -22,7 +22,7 @@
 #define SIZE_CLASSES 132
 
 /* A spare bucket is visited if it adds no more than 1 in so many to the rows that are met. */
-#define SPARE_SHARE 4
+#define SPARE_SHARE 2
 
 /* The lookups in which a probe seeks its own row. */
 #define OWN_ROW_LOOKUPS 2
@@ -239,16 +239,27 @@ first_above(uint32_t *entries, const uint32_t *end, int64_t value)
 {
 	size_t count = (size_t) (end - entries);
 
+	/*
+	 * A long run is mostly one full bucket, with a few strays on either side.  So
+	 * the answer is near an end, which has been prefetched as the middle has not.
+	 */
+	if (count > 2 * ENTRIES_IN_A_CACHE_LINE && entries[ENTRIES_IN_A_CACHE_LINE - 1] > value)
+		count = ENTRIES_IN_A_CACHE_LINE;
+	else if (count > 2 * ENTRIES_IN_A_CACHE_LINE && end[-ENTRIES_IN_A_CACHE_LINE] <= value)
+	{
+		entries += count - ENTRIES_IN_A_CACHE_LINE;
+		count = ENTRIES_IN_A_CACHE_LINE;
+	}
 	for (; count > 1; count -= count / 2)
 		entries += entries[count / 2 - 1] <= value ? count / 2 : 0;
 	return entries + (count == 1 && entries[0] <= value);
 }
 
-/* Narrows the entries of a place in the directory to those with a key's tag. */
+/* Narrows the entries of a place in the directory to those with its key's tag. */
 static void
-narrow_to_tag(const SketchFilter *filter, SketchBucket *bucket, uint32_t key)
+narrow_to_tag(const SketchFilter *filter, SketchBucket *bucket)
 {
-	int64_t least = entry_tag(filter, key);
+	int64_t least = entry_tag(filter, bucket->key);
 	int64_t most = least + 2 * (int64_t) filter->skip_flag - 1;
 	uint32_t *start = first_above(bucket->start, bucket->end, least - 1);
 
@@ -259,35 +270,52 @@ narrow_to_tag(const SketchFilter *filter, SketchBucket *bucket, uint32_t key)
 		bucket->end = start + (start < bucket->end && start[0] <= most);
 }
 
-/* Finds the buckets of some lookups, and returns the words in them.  Cache misses overlap. */
-static size_t
-look_up(SketchFilter *filter, const uint32_t *keys, int first, int end)
+/*
+ * Finds the places of some lookups in the directory, and returns about how many
+ * words their buckets have.  Without tags, a place is a bucket.
+ */
+static double
+find_places(SketchFilter *filter, const uint32_t *keys, int first, int end)
 {
 	size_t words = sketch_entry_words(filter);
+	size_t strays = filter->tag_bits > 0 ? filter->table_rows >> filter->directory_bits : 0;
 	size_t total = 0;
 
 	for (int i = first; i < end; i++)
 	{
 		SketchLookup lookup =
 			filter->lookups != NULL ? filter->lookups[i] : (SketchLookup){.table = (uint32_t) i};
-		const uint32_t *place = directory_of(filter, lookup.table) +
-								((keys[lookup.table] ^ lookup.flips) >> filter->tag_bits);
+		uint32_t key = keys[lookup.table] ^ lookup.flips;
+		const uint32_t *place = directory_of(filter, lookup.table) + (key >> filter->tag_bits);
 
+		filter->buckets[i].key = key;
 		filter->buckets[i].start = entries_of(filter, lookup.table) + place[0] * words;
 		filter->buckets[i].end = entries_of(filter, lookup.table) + place[1] * words;
-	}
-	for (int i = first; i < end && filter->tag_bits > 0; i++)
-	{
-		__builtin_prefetch(filter->buckets[i].start);
-		__builtin_prefetch(filter->buckets[i].end);
-	}
-	for (int i = first; i < end; i++)
-	{
-		if (filter->tag_bits > 0)
-			narrow_to_tag(filter, &filter->buckets[i], keys[i]);
 		total += bucket_words(&filter->buckets[i]);
 	}
-	return total;
+	return (double) total - (double) strays * (end - first);
+}
+
+/* Narrows some places to their buckets.  The cache misses overlap. */
+static void
+narrow_places(SketchFilter *filter, int first, int end)
+{
+	if (filter->tag_bits == 0)
+		return;
+	for (int i = first; i < end; i++)
+	{
+		const SketchBucket *place = &filter->buckets[i];
+
+		__builtin_prefetch(place->start);
+		__builtin_prefetch(place->end);
+		if (bucket_words(place) > ENTRIES_IN_A_CACHE_LINE)
+		{
+			__builtin_prefetch(place->start + ENTRIES_IN_A_CACHE_LINE);
+			__builtin_prefetch(place->end - ENTRIES_IN_A_CACHE_LINE);
+		}
+	}
+	for (int i = first; i < end; i++)
+		narrow_to_tag(filter, &filter->buckets[i]);
 }
 
 static int
@@ -299,18 +327,14 @@ size_class(const SketchBucket *bucket)
 	return 4 * exponent + (int) (size >> exponent);
 }
 
-/* Keeps the smallest buckets: as many as a probe must visit, and a few more if they are cheap. */
-static int
-keep_smallest(SketchFilter *filter)
+/* Puts the first so many buckets in about the order of their sizes. */
+static void
+rank_buckets(SketchFilter *filter, int count)
 {
 	SketchBucket found[SKETCH_MAX_PLACES];
 	uint8_t classes[SKETCH_MAX_PLACES];
 	uint16_t places[SIZE_CLASSES + 1] = {0};
-	int count = filter->lookup_count;
-	int least = count - filter->spare_lookups;
-	int kept = 0;
 	int fullest = 0;
-	size_t words = 0;
 
 	SKETCH_ASSERT(count <= SKETCH_MAX_PLACES);
 	memcpy(found, filter->buckets, (size_t) count * sizeof(SketchBucket));
@@ -324,11 +348,28 @@ keep_smallest(SketchFilter *filter)
 		places[i + 1] += places[i];
 	for (int i = 0; i < count; i++)
 		filter->buckets[places[classes[i]]++] = found[i];
+}
 
+/*
+ * Keeps the smallest buckets of all the places: the least that a probe must
+ * visit, and up to most if the others are cheap.  A full place seldom holds a
+ * small bucket, so it is not narrowed to find out.
+ */
+static int
+keep_smallest(SketchFilter *filter, int least, int most)
+{
+	int kept = 0;
+	size_t words = 0;
+
+	rank_buckets(filter, filter->lookup_count);
+	if (filter->tag_bits > 0)
+	{
+		narrow_places(filter, 0, most);
+		rank_buckets(filter, most);
+	}
 	for (; kept < least; kept++)
 		words += bucket_words(&filter->buckets[kept]);
-	while (kept < SKETCH_MIN(count, least + SKETCH_MAX_HITS - 1) &&
-		   bucket_words(&filter->buckets[kept]) <= words / SPARE_SHARE + 1)
+	while (kept < most && bucket_words(&filter->buckets[kept]) <= words / SPARE_SHARE + 1)
 		kept++;
 	return kept;
 }
@@ -383,8 +424,9 @@ sketch_filter_choose(SketchFilter *filter, const uint8_t *signature)
 	filter->digest = digest_of(filter, signature);
 
 	int first = filter->shared_buckets != NULL ? SKETCH_MIN(OWN_ROW_LOOKUPS, count) : 0;
-	size_t words = look_up(filter, keys, 0, first);
+	double words = find_places(filter, keys, 0, first);
 
+	narrow_places(filter, 0, first);
 	for (int i = 0; i < first; i++)
 		if (holds_lonely_twin(filter, &filter->buckets[i], signature))
 		{
@@ -395,14 +437,16 @@ sketch_filter_choose(SketchFilter *filter, const uint8_t *signature)
 		}
 
 	/* The spare lookups are made only if smaller buckets could save more than they cost. */
-	double saving = (double) (words + look_up(filter, keys, first, count)) * HIT_COST;
+	double saving = (words + find_places(filter, keys, first, count)) * HIT_COST;
 
 	if (filter->spare_lookups > 0 &&
 		saving > (filter->lookup_count - count + 2) * SKETCH_LOOKUP_COST + count * HIT_COST)
 	{
-		look_up(filter, keys, count, filter->lookup_count);
-		count = keep_smallest(filter);
+		find_places(filter, keys, count, filter->lookup_count);
+		count = keep_smallest(filter, least, count);
 	}
+	else
+		narrow_places(filter, first, count);
 	filter->needed_hits = count - least + 1;
 	open_buckets(filter, count);
 }

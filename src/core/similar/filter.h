@@ -41,6 +41,7 @@
  */
 typedef struct SketchBucket
 {
+	uint32_t key;
 	uint32_t *start;
 	uint32_t *kept; /* past the removed rows */
 	uint32_t *next; /* the first that this probe has not met */

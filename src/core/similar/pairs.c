@@ -12,6 +12,9 @@
 /* The rows at the start of each bucket that a crowded probe meets before the rest. */
 #define TRIAL_ROWS 4
 
+/* How much of a candidate's signature is fetched ahead.  The CPU follows a longer one by itself. */
+#define PREFETCH_BYTES 256
+
 struct SketchPairs
 {
 	SketchRows rows;
@@ -106,7 +109,12 @@ sketch_pairs_start(SketchPairs *pairs, int probe)
 static inline void
 add_candidate(SketchPairs *pairs, uint32_t row)
 {
-	__builtin_prefetch(sketch_row_signature(&pairs->rows, row));
+	const uint8_t *signature = sketch_row_signature(&pairs->rows, row);
+	size_t length = SKETCH_MIN(sketch_metric_width(pairs->rows.metric), PREFETCH_BYTES);
+
+	for (size_t at = 0; at < length; at += SKETCH_CACHE_LINE)
+		__builtin_prefetch(signature + at);
+	__builtin_prefetch(signature + length - 1);
 	pairs->candidates[pairs->candidate_count++] = row;
 }
 
