@@ -1,98 +1,22 @@
 /*
  * filter.c
- *	  Fills a filter's tables, and chooses the buckets for a probe.
- *
- * Where a design has lookups to spare, a probe leaves out its fullest buckets.
- * This is a prefix filter: text that every document has is then never the reason
- * to compare two.  A similar row must lie in one more bucket for each spare one
- * that the probe does visit, which rules out most rows without a comparison.
- *
- * A row that is alone in more buckets than the tolerance is *lonely*: no other is
- * similar to it.  In a self-join or a cluster, each probe is one of the rows, and
- * most are lonely.  Such a probe is done as soon as it finds its own row.
+ *	  Fills a filter's tables.
  */
-#include "core/similar/filter.h"
-
-/* The costs of checking a digest, of counting a hit, and of fetching a signature. */
-#define DIGEST_COST 2.0
-#define HIT_COST 6.0
-#define FETCH_COST 30.0
-
-/* Buckets are ranked by a float of their size, with 2 bits of fraction. */
-#define SIZE_CLASSES 132
-
-/* A spare bucket is visited if it adds no more than 1 in so many to the rows that are met. */
-#define SPARE_SHARE 2
-
-/* The lookups in which a probe seeks its own row. */
-#define OWN_ROW_LOOKUPS 2
+#include "core/similar/filter_tables.h"
 
 /* How far ahead a table's sort fetches the entries that it will write. */
 #define PREFETCH_ROWS 16
 
-#define ENTRIES_IN_A_CACHE_LINE 16
-
-static size_t
-directory_length(const SketchFilter *filter)
-{
-	return ((size_t) 1 << filter->directory_bits) + 1;
-}
-
-static uint32_t *
-directory_of(const SketchFilter *filter, size_t table)
-{
-	return filter->directories + table * directory_length(filter);
-}
-
-static uint32_t *
-entries_of(const SketchFilter *filter, size_t table)
-{
-	return filter->entries + table * filter->table_rows * sketch_entry_words(filter);
-}
-
-/* The tag of a key, in the bits that it has in an entry. */
-static uint32_t
-entry_tag(const SketchFilter *filter, uint32_t key)
-{
-	return (key & ((UINT32_C(1) << filter->tag_bits) - 1)) * 2 * filter->skip_flag;
-}
-
-/*
- * Folds a signature of bits into one word.  A flipped bit flips one bit of that,
- * so two digests differ in no more bits than their signatures do.  The rotation
- * keeps a copied word from cancelling its original.
- */
-static uint32_t
-digest_of(const SketchFilter *filter, const uint8_t *signature)
-{
-	uint32_t digest = 0;
-
-	for (size_t at = 0; filter->has_digests && at < sketch_metric_width(filter->metric); at += 4)
-		digest = (digest << 7 | digest >> 25) ^ (uint32_t) sketch_load(signature + at, 4);
-	return digest;
-}
-
 size_t
 sketch_filter_bytes(const SketchFilter *filter, const SketchRows *rows)
 {
-	size_t table = rows->remaining * sketch_entry_words(filter) + directory_length(filter);
+	size_t table = rows->remaining * sketch_entry_words(filter) + sketch_directory_length(filter);
 	size_t scratch = (size_t) rows->count + (filter->tag_bits > 0 ? rows->remaining : 0);
 	size_t sharing = filter->tag_bits > 0 ? rows->count * sizeof(uint16_t) : 0;
 
 	return ((size_t) filter->tables * table + scratch) * sizeof(uint32_t) +
 		   (size_t) filter->tables * (size_t) filter->part_places * sizeof(SketchBitRun) + sharing +
 		   (size_t) filter->lookup_count * (sizeof(SketchLookup) + sizeof(SketchBucket));
-}
-
-double
-sketch_filter_meeting_cost(const SketchFilter *filter, int needed_hits)
-{
-	if (filter->has_digests)
-		return DIGEST_COST;
-
-	/* Rows that share one bucket often share another, so some reach any number of hits. */
-	return HIT_COST +
-		   (FETCH_COST + sketch_metric_cost(filter->metric)) / (needed_hits * needed_hits);
 }
 
 /* Lists the remaining rows in the order of their keys' tags. */
@@ -120,12 +44,12 @@ static void
 sort_table(SketchFilter *filter, const SketchRows *rows, size_t table, uint32_t *keys,
 		   uint32_t *order)
 {
-	uint32_t *directory = directory_of(filter, table);
-	uint32_t *entries = entries_of(filter, table);
+	uint32_t *directory = sketch_directory_of(filter, table);
+	uint32_t *entries = sketch_entries_of(filter, table);
 	size_t words = sketch_entry_words(filter);
 
 	sketch_poll();
-	memset(directory, 0, directory_length(filter) * sizeof(uint32_t));
+	memset(directory, 0, sketch_directory_length(filter) * sizeof(uint32_t));
 	for (uint32_t row = 0, filed = 0; row < rows->count; row++)
 	{
 		keys[row] = sketch_row_is_removed(rows, row) ? SKETCH_NO_ROW : entries[filed++];
@@ -133,7 +57,7 @@ sort_table(SketchFilter *filter, const SketchRows *rows, size_t table, uint32_t 
 			directory[keys[row] >> filter->tag_bits]++;
 		sketch_poll_step(row);
 	}
-	for (size_t place = 1; place < directory_length(filter); place++)
+	for (size_t place = 1; place < sketch_directory_length(filter); place++)
 		directory[place] += directory[place - 1];
 	if (order != NULL)
 		order_by_tag(filter, rows, keys, order);
@@ -155,9 +79,9 @@ sort_table(SketchFilter *filter, const SketchRows *rows, size_t table, uint32_t 
 
 		uint32_t *entry = entries + --directory[keys[row] >> filter->tag_bits] * words;
 
-		entry[0] = entry_tag(filter, keys[row]) | row;
+		entry[0] = sketch_entry_tag(filter, keys[row]) | row;
 		if (filter->has_digests)
-			entry[1] = digest_of(filter, sketch_row_signature(rows, row));
+			entry[1] = sketch_digest_of(filter, sketch_row_signature(rows, row));
 	}
 }
 
@@ -165,7 +89,7 @@ sort_table(SketchFilter *filter, const SketchRows *rows, size_t table, uint32_t 
 static void
 count_shared_buckets(SketchFilter *filter, size_t table)
 {
-	const uint32_t *entries = entries_of(filter, table);
+	const uint32_t *entries = sketch_entries_of(filter, table);
 	uint32_t count = filter->table_rows;
 	uint32_t least_tag = 2 * filter->skip_flag;
 	bool like_last = false;
@@ -195,7 +119,7 @@ sketch_filter_build(SketchFilter *filter, const SketchRows *rows)
 	filter->rows = rows;
 	filter->table_rows = rows->remaining;
 	filter->skip_flag = UINT32_C(1) << sketch_bit_length(rows->count);
-	filter->directories = sketch_alloc(tables * directory_length(filter) * sizeof(uint32_t));
+	filter->directories = sketch_alloc(tables * sketch_directory_length(filter) * sizeof(uint32_t));
 	filter->entries =
 		sketch_alloc(tables * filter->table_rows * sketch_entry_words(filter) * sizeof(uint32_t));
 	filter->buckets = sketch_alloc((size_t) filter->lookup_count * sizeof(SketchBucket));
@@ -225,241 +149,6 @@ sketch_filter_build(SketchFilter *filter, const SketchRows *rows)
 	}
 	sketch_free(row_keys);
 	sketch_free(order);
-}
-
-static size_t
-bucket_words(const SketchBucket *bucket)
-{
-	return (size_t) (bucket->end - bucket->start);
-}
-
-/* The first of some entries, sorted by tag, that is above a value; or their end. */
-static uint32_t *
-first_above(uint32_t *entries, const uint32_t *end, int64_t value)
-{
-	size_t count = (size_t) (end - entries);
-
-	/*
-	 * A long run is mostly one full bucket, with a few strays on either side.  So
-	 * the answer is near an end, which has been prefetched as the middle has not.
-	 */
-	if (count > 2 * ENTRIES_IN_A_CACHE_LINE && entries[ENTRIES_IN_A_CACHE_LINE - 1] > value)
-		count = ENTRIES_IN_A_CACHE_LINE;
-	else if (count > 2 * ENTRIES_IN_A_CACHE_LINE && end[-ENTRIES_IN_A_CACHE_LINE] <= value)
-	{
-		entries += count - ENTRIES_IN_A_CACHE_LINE;
-		count = ENTRIES_IN_A_CACHE_LINE;
-	}
-	for (; count > 1; count -= count / 2)
-		entries += entries[count / 2 - 1] <= value ? count / 2 : 0;
-	return entries + (count == 1 && entries[0] <= value);
-}
-
-/* Narrows the entries of a place in the directory to those with its key's tag. */
-static void
-narrow_to_tag(const SketchFilter *filter, SketchBucket *bucket)
-{
-	int64_t least = entry_tag(filter, bucket->key);
-	int64_t most = least + 2 * (int64_t) filter->skip_flag - 1;
-	uint32_t *start = first_above(bucket->start, bucket->end, least - 1);
-
-	bucket->start = start;
-	if (bucket_words(bucket) > 1 && start[1] <= most)
-		bucket->end = first_above(start, bucket->end, most);
-	else
-		bucket->end = start + (start < bucket->end && start[0] <= most);
-}
-
-/*
- * Finds the places of some lookups in the directory, and returns about how many
- * words their buckets have.  Without tags, a place is a bucket.
- */
-static double
-find_places(SketchFilter *filter, const uint32_t *keys, int first, int end)
-{
-	size_t words = sketch_entry_words(filter);
-	size_t strays = filter->tag_bits > 0 ? filter->table_rows >> filter->directory_bits : 0;
-	size_t total = 0;
-
-	for (int i = first; i < end; i++)
-	{
-		SketchLookup lookup =
-			filter->lookups != NULL ? filter->lookups[i] : (SketchLookup){.table = (uint32_t) i};
-		uint32_t key = keys[lookup.table] ^ lookup.flips;
-		const uint32_t *place = directory_of(filter, lookup.table) + (key >> filter->tag_bits);
-
-		filter->buckets[i].key = key;
-		filter->buckets[i].start = entries_of(filter, lookup.table) + place[0] * words;
-		filter->buckets[i].end = entries_of(filter, lookup.table) + place[1] * words;
-		total += bucket_words(&filter->buckets[i]);
-	}
-	return (double) total - (double) strays * (end - first);
-}
-
-/* Narrows some places to their buckets.  The cache misses overlap. */
-static void
-narrow_places(SketchFilter *filter, int first, int end)
-{
-	if (filter->tag_bits == 0)
-		return;
-	for (int i = first; i < end; i++)
-	{
-		const SketchBucket *place = &filter->buckets[i];
-
-		__builtin_prefetch(place->start);
-		__builtin_prefetch(place->end);
-		if (bucket_words(place) > ENTRIES_IN_A_CACHE_LINE)
-		{
-			__builtin_prefetch(place->start + ENTRIES_IN_A_CACHE_LINE);
-			__builtin_prefetch(place->end - ENTRIES_IN_A_CACHE_LINE);
-		}
-	}
-	for (int i = first; i < end; i++)
-		narrow_to_tag(filter, &filter->buckets[i]);
-}
-
-static int
-size_class(const SketchBucket *bucket)
-{
-	size_t size = bucket_words(bucket);
-	int exponent = sketch_bit_length(size >> 2) - 1;
-
-	return 4 * exponent + (int) (size >> exponent);
-}
-
-/* Puts the first so many buckets in about the order of their sizes. */
-static void
-rank_buckets(SketchFilter *filter, int count)
-{
-	SketchBucket found[SKETCH_MAX_PLACES];
-	uint8_t classes[SKETCH_MAX_PLACES];
-	uint16_t places[SIZE_CLASSES + 1] = {0};
-	int fullest = 0;
-
-	SKETCH_ASSERT(count <= SKETCH_MAX_PLACES);
-	memcpy(found, filter->buckets, (size_t) count * sizeof(SketchBucket));
-	for (int i = 0; i < count; i++)
-	{
-		classes[i] = (uint8_t) size_class(&found[i]);
-		places[classes[i] + 1]++;
-		fullest = SKETCH_MAX(fullest, classes[i]);
-	}
-	for (int i = 0; i < fullest; i++)
-		places[i + 1] += places[i];
-	for (int i = 0; i < count; i++)
-		filter->buckets[places[classes[i]]++] = found[i];
-}
-
-/*
- * Keeps the smallest buckets of all the places: the least that a probe must
- * visit, and up to most if the others are cheap.  A full place seldom holds a
- * small bucket, so it is not narrowed to find out.
- */
-static int
-keep_smallest(SketchFilter *filter, int least, int most)
-{
-	int kept = 0;
-	size_t words = 0;
-
-	rank_buckets(filter, filter->lookup_count);
-	if (filter->tag_bits > 0)
-	{
-		narrow_places(filter, 0, most);
-		rank_buckets(filter, most);
-	}
-	for (; kept < least; kept++)
-		words += bucket_words(&filter->buckets[kept]);
-	while (kept < most && bucket_words(&filter->buckets[kept]) <= words / SPARE_SHARE + 1)
-		kept++;
-	return kept;
-}
-
-/* Drops the empty ones of so many buckets, and points the rest at their first rows. */
-static void
-open_buckets(SketchFilter *filter, int count)
-{
-	SketchBucket *buckets = filter->buckets;
-	int filled = 0;
-
-	for (int i = 0; i < count; i++)
-	{
-		buckets[filled].start = buckets[i].start;
-		buckets[filled].end = buckets[i].end;
-		filled += bucket_words(&buckets[i]) > 0;
-	}
-	filter->bucket_count = filled < filter->needed_hits ? 0 : filled;
-	for (int i = 0; i < filter->bucket_count; i++)
-	{
-		uint32_t *start = buckets[i].start;
-		size_t skipped = (*start & filter->skip_flag) != 0 ? sketch_entry_row(filter, start) : 0;
-
-		buckets[i].kept = buckets[i].next = start + skipped * sketch_entry_words(filter);
-		if (bucket_words(&buckets[i]) > ENTRIES_IN_A_CACHE_LINE)
-			__builtin_prefetch(buckets[i].next + ENTRIES_IN_A_CACHE_LINE);
-	}
-}
-
-/* Whether a bucket holds only a lonely row, with this very signature. */
-static bool
-holds_lonely_twin(const SketchFilter *filter, const SketchBucket *bucket, const uint8_t *signature)
-{
-	if (bucket_words(bucket) != 1 || (*bucket->start & filter->skip_flag) != 0)
-		return false;
-
-	uint32_t row = sketch_entry_row(filter, bucket->start);
-
-	return filter->shared_buckets[row] <= filter->spare_lookups &&
-		   memcmp(signature, sketch_row_signature(filter->rows, row),
-				  sketch_metric_width(filter->metric)) == 0;
-}
-
-void
-sketch_filter_choose(SketchFilter *filter, const uint8_t *signature)
-{
-	int least = filter->lookup_count - filter->spare_lookups;
-	int count = SKETCH_MIN(least + SKETCH_MAX_HITS - 1, filter->lookup_count);
-	uint32_t keys[SKETCH_MAX_PLACES];
-
-	filter->keys(filter, signature, keys);
-	filter->digest = digest_of(filter, signature);
-
-	int first = filter->shared_buckets != NULL ? SKETCH_MIN(OWN_ROW_LOOKUPS, count) : 0;
-	double words = find_places(filter, keys, 0, first);
-
-	narrow_places(filter, 0, first);
-	for (int i = 0; i < first; i++)
-		if (holds_lonely_twin(filter, &filter->buckets[i], signature))
-		{
-			filter->buckets[0] = filter->buckets[i];
-			filter->needed_hits = 1;
-			open_buckets(filter, 1);
-			return;
-		}
-
-	/* The spare lookups are made only if smaller buckets could save more than they cost. */
-	double saving = (words + find_places(filter, keys, first, count)) * HIT_COST;
-
-	if (filter->spare_lookups > 0 &&
-		saving > (filter->lookup_count - count + 2) * SKETCH_LOOKUP_COST + count * HIT_COST)
-	{
-		find_places(filter, keys, count, filter->lookup_count);
-		count = keep_smallest(filter, least, count);
-	}
-	else
-		narrow_places(filter, first, count);
-	filter->needed_hits = count - least + 1;
-	open_buckets(filter, count);
-}
-
-double
-sketch_filter_visit_cost(const SketchFilter *filter)
-{
-	size_t words = 0;
-
-	for (int i = 0; i < filter->bucket_count; i++)
-		words += (size_t) (filter->buckets[i].end - filter->buckets[i].next);
-	return (double) words / (double) sketch_entry_words(filter) *
-		   sketch_filter_meeting_cost(filter, filter->needed_hits);
 }
 
 void
