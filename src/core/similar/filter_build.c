@@ -1,5 +1,5 @@
 /*
- * filter.c
+ * filter_build.c
  *	  Fills a filter's tables.
  */
 #include "core/similar/filter_tables.h"
