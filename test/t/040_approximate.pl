@@ -205,14 +205,21 @@ for my $case (
 	[ 'counts', $counts, '' ],
 	[ 'percentiles', 'SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY i) FROM many GROUP BY site', '' ],
 	[ 'grouping sets', 'SELECT count(DISTINCT i) FROM many GROUP BY ROLLUP (site)', '' ],
-	[ 'a subquery', "SELECT ARRAY($counts UNION ALL SELECT 1)", '' ],
-	[ 'workers', $counts, 'SET max_parallel_workers_per_gather = 1; SET parallel_setup_cost = 0' ])
+	[ 'a subquery', "SELECT ARRAY($counts UNION ALL SELECT 1)", '' ])
 {
 	my ($name, @query) = @$case;
 	my ($memory, $batches) = hashing(@query);
 
 	ok($memory < 2500 && $batches > 1, "large hashed groups spill: $name") or diag "$memory kB";
 }
+
+# Timing decides a process's share of the rows. With no worker to be had, the leader gets them all,
+# which is the worst case: its groups grow larger than the planner expects.
+my ($leader_memory, $leader_batches) = hashing($counts,
+	'SET max_parallel_workers_per_gather = 1; SET parallel_setup_cost = 0; SET max_parallel_workers = 0');
+ok($leader_memory < 4000 && $leader_batches > 1, 'and so do those of a parallel plan')
+  or diag "$leader_memory kB";
+
 is((hashing('SELECT count(DISTINCT i) FROM many WHERE i <= 3000 GROUP BY site', ''))[1],
 	1, 'small groups do not');
 
