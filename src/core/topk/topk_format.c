@@ -11,9 +11,9 @@
 #define PRELUDE_BYTES 21
 #define END_BYTES 4
 
-/* A word to sort has an item's first bytes, and in its remaining 3 the item's index. */
-#define LEADING_BYTES 5
+/* A word to sort has an item's index in its low bits, and the item's first bytes above. */
 #define INDEX_BITS 24
+#define LEADING_BYTES ((64 - INDEX_BITS) / 8)
 
 static size_t
 record_bytes(size_t count_bytes)

@@ -135,6 +135,7 @@ sketch_state_result(SketchState *state, Sketch *scratch)
 		add_pending(scratch, state);
 		return scratch;
 	}
-	sketch_state_catch_up(state);
+	if (state->pending_count > 0)
+		sketch_state_flush(state);
 	return &state->sketch;
 }
