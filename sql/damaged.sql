@@ -12,6 +12,8 @@ END $$;
 SELECT hll_cardinality(hll_unchecked('\x4801'));
 SELECT hll_unchecked('\x4801') AS can_still_be_dumped;
 SELECT * FROM each_type($$ SELECT T_info(T_unchecked(set_byte(T_add(NULL, 1)::bytea, 1, 255))) $$);
+-- Earlier releases took a simhash with no bits as binary input.
+SELECT 1::simhash <-> simhash_unchecked('\x53010000000000000000');
 
 -- Each form of each type.
 CREATE TABLE sound (type text, bytes bytea);

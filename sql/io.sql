@@ -66,6 +66,11 @@ CREATE TABLE received AS SELECT :aggregates FROM generate_series(1, 1) AS i WITH
 \copy received (minhash) FROM PROGRAM 'cat "$COPY_FILE"' (FORMAT binary)
 \copy received (topk) FROM PROGRAM 'cat "$COPY_FILE"' (FORMAT binary)
 \copy received (simhash) FROM PROGRAM 'cat "$COPY_FILE"' (FORMAT binary)
+-- A simhash is never empty, with a size or without.
+\copy (SELECT '\x53010000000040020000'::bytea) TO PROGRAM 'cat >"$COPY_FILE"' (FORMAT binary)
+\copy received (simhash) FROM PROGRAM 'cat "$COPY_FILE"' (FORMAT binary)
+\copy (SELECT '\x53010000000000000000'::bytea) TO PROGRAM 'cat >"$COPY_FILE"' (FORMAT binary)
+\copy received (simhash) FROM PROGRAM 'cat "$COPY_FILE"' (FORMAT binary)
 \! rm "$COPY_FILE"
 
 -- Comparison is that of the bytes, so sketches sort, group, join and can be indexed.

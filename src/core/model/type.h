@@ -65,6 +65,7 @@ typedef struct SketchType
 	uint8_t tag;		   /* the first byte of its values */
 	SketchClasses classes; /* of the kinds that it accepts */
 	SketchInput input;
+	bool never_empty; /* so its functions need not expect a value without a body */
 
 	/* The format that introduced the type. */
 	int first_version;

@@ -23,6 +23,8 @@ sketch_value_open(SketchValue *value, const SketchType *type, const uint8_t *byt
 
 	bool empty = sketch_value_is_empty(value);
 
+	if (empty && type->never_empty)
+		return SKETCH_BAD_HEADER;
 	if (!empty &&
 		!sketch_kind_is_valid(value->kind, sketch_type_for_size(type, value->size)->classes))
 		return SKETCH_BAD_HEADER;

@@ -56,6 +56,7 @@ const SketchType sketch_simhash_type = {
 	.tag = 'S',
 	.first_version = 1,
 	.classes = SKETCH_CLASS_BIT(SKETCH_FINGERPRINT) | SKETCH_CLASS_BIT(SKETCH_WEIGHTED),
+	.never_empty = true,
 	.parameter_count = 1,
 	.required_parameters = 1,
 	.parameters = {SKETCH_SIMHASH_BITS},

@@ -248,6 +248,26 @@ weights_never_wrap(void)
 }
 
 static void
+only_a_simhash_cannot_be_empty(void)
+{
+	for (size_t i = 0; all_types[i] != NULL; i++)
+	{
+		const SketchType *type = all_types[i]->type;
+		SketchSize sizes[] = {SKETCH_UNSIZED, random_size(type)};
+
+		for (size_t s = 0; s < LENGTH_OF(sizes); s++)
+		{
+			SketchBuffer header = {0};
+
+			sketch_encode(&(Sketch){.type = type, .size = sizes[s]}, &header);
+			EXPECT(sketch_validate(type, header.data, header.length) ==
+				   (type == &sketch_simhash_type ? SKETCH_BAD_HEADER : SKETCH_OK));
+			sketch_free(header.data);
+		}
+	}
+}
+
+static void
 bloom_sizes_must_match(void)
 {
 	SketchValue other = built(&sketch_bloom_type, size_of(&sketch_bloom_type, 100, 0.01), 0, 5);
@@ -273,4 +293,5 @@ claim_types(void)
 		  cms_subtraction_undoes_addition);
 	claim("cms: a counter never goes below 0", cms_refuses_to_remove_what_is_not_there);
 	claim("a total weight past bigint is an error", weights_never_wrap);
+	claim("every type but simhash has an empty value", only_a_simhash_cannot_be_empty);
 }
