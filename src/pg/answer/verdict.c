@@ -157,10 +157,10 @@ is_steady(SketchJudge *judge, const List *witnesses, int skipped, const SketchSp
 
 	if (span == NULL || span->first == span->last)
 		return true;
-	for_each_from(cell, witnesses,
-				  skipped) if ((double) span->last - (double) span->first >
-								   (double) judge->day * LONGEST_PROOF_DAYS ||
-							   !keeps_value(judge, lfirst(cell), span)) return false;
+	for_each_from (cell, witnesses, skipped)
+		if ((double) span->last - (double) span->first > (double) judge->day * LONGEST_PROOF_DAYS ||
+			!keeps_value(judge, lfirst(cell), span))
+			return false;
 	return true;
 }
 

@@ -45,7 +45,7 @@ sketch_cache_of(MemoryContext query)
 {
 	dlist_iter iter;
 
-	dlist_foreach(iter, &caches)
+	dlist_foreach (iter, &caches)
 	{
 		SketchCache *cache = dlist_container(SketchCache, among_caches, iter.cur);
 

@@ -9,6 +9,7 @@
 #include "catalog/dependency.h"
 #include "catalog/pg_proc.h"
 #include "commands/extension.h"
+#include "nodes/nodeFuncs.h"
 #include "nodes/pathnodes.h"
 #include "optimizer/optimizer.h"
 #include "utils/builtins.h"
@@ -42,6 +43,18 @@ sketch_builds_sketches(const PlannerInfo *root)
 			return true;
 	}
 	return false;
+}
+
+static bool
+is_added(Oid function, void *unused)
+{
+	return function >= FirstNormalObjectId;
+}
+
+bool
+sketch_calls_added_function(Node *node)
+{
+	return check_functions_in_node(node, is_added, NULL);
 }
 
 Oid

@@ -18,6 +18,9 @@ extern bool sketch_owns_object(Oid catalog, Oid object);
 /* Whether the query level that is being planned has one of our aggregates. */
 extern bool sketch_builds_sketches(const struct PlannerInfo *root);
 
+/* Whether a node itself, apart from its arguments, calls a function that is not built in. */
+extern bool sketch_calls_added_function(Node *node);
+
 /* Our function or aggregate with exactly these argument types, or InvalidOid. */
 extern Oid sketch_own_function(const char *name, int argument_count, const Oid *types);
 

@@ -7,7 +7,6 @@
  */
 #include "pg/rollup/bucket.h"
 
-#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -16,6 +15,8 @@
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
+
+#include "pg/planner/objects.h"
 
 #define MAX_ARGUMENTS 3
 
@@ -90,19 +91,13 @@ is_in_range(Oid type, int64 time)
 }
 
 static bool
-is_users_function(Oid function, void *unused)
-{
-	return function >= FirstNormalObjectId;
-}
-
-static bool
 needs_more_than_built_in_code(Node *node, void *unused)
 {
 	if (node == NULL || IsA(node, Const))
 		return false;
 	if (!IsA(node, List) && !IsA(node, FuncExpr) && !IsA(node, OpExpr) && !IsA(node, RelabelType))
 		return true;
-	return check_functions_in_node(node, is_users_function, NULL) ||
+	return sketch_calls_added_function(node) ||
 		   expression_tree_walker(node, needs_more_than_built_in_code, NULL);
 }
 

@@ -13,7 +13,8 @@
 #include "lib/ilist.h"
 #include "utils/lsyscache.h"
 
-#include "pg/rollup/compute.h"
+#include "pg/rollup/catalog.h"
+#include "pg/rollup/execute.h"
 #include "pg/rollup/marks.h"
 #include "pg/rollup/queries.h"
 
@@ -147,7 +148,7 @@ sketch_forget_loaded_rows(const SketchRollup *rollup)
 {
 	dlist_iter each;
 
-	dlist_foreach(each, &loads)
+	dlist_foreach (each, &loads)
 	{
 		SketchBulkLoad *load = dlist_container(SketchBulkLoad, node, each.cur);
 
@@ -163,7 +164,7 @@ sketch_count_loaded_rows(void)
 {
 	dlist_iter each;
 
-	dlist_foreach(each, &loads)
+	dlist_foreach (each, &loads)
 	{
 		SketchBulkLoad *load = dlist_container(SketchBulkLoad, node, each.cur);
 

@@ -61,4 +61,7 @@ extern Oid sketch_view_argument(FunctionCallInfo fcinfo);
 /* A Form_pg_trigger for each trigger of a table that has our prefix. */
 extern List *sketch_rollup_triggers_on(Oid table);
 
+/* Whether a B-tree on all of a table's rows starts with this column.  It locks the table. */
+extern bool sketch_has_index_on(Oid table, AttrNumber column);
+
 #endif /* SKETCH_PG_ROLLUP_CATALOG_H */

@@ -7,36 +7,12 @@
  */
 #include "pg/rollup/compute.h"
 
-#include "access/genam.h"
-#include "access/htup_details.h"
-#include "access/table.h"
-#include "catalog/pg_am.h"
 #include "utils/memutils.h"
-#include "utils/rel.h"
 
+#include "pg/rollup/catalog.h"
 #include "pg/rollup/layout.h"
 #include "pg/rollup/queries.h"
 #include "pg/rollup/text.h"
-
-bool
-sketch_has_index_on(Oid table, AttrNumber column)
-{
-	Relation relation = table_open(table, AccessShareLock);
-	bool found = false;
-	ListCell *cell;
-
-	foreach (cell, RelationGetIndexList(relation))
-	{
-		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
-
-		found |= index->rd_rel->relam == BTREE_AM_OID && index->rd_index->indisvalid &&
-				 index->rd_index->indkey.values[0] == column &&
-				 heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, NULL);
-		index_close(index, AccessShareLock);
-	}
-	table_close(relation, NoLock);
-	return found;
-}
 
 bool
 sketch_computes_each_bucket(const SketchMarks *marks)

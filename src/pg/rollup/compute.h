@@ -8,9 +8,6 @@
 #include "pg/rollup/execute.h"
 #include "pg/rollup/marks.h"
 
-/* Whether a B-tree on all of a table's rows starts with this column. */
-extern bool sketch_has_index_on(Oid table, AttrNumber column);
-
 /*
  * Whether to compute marked buckets one at a time.  That takes an index on their
  * column, or each would read the whole table.

@@ -4,7 +4,6 @@
  */
 #include "pg/rollup/dependencies.h"
 
-#include "access/transam.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
@@ -85,19 +84,13 @@ has_value_of(Node *node, Oid *type)
 	return expression_tree_walker(node, has_value_of, type);
 }
 
-static bool
-is_not_built_in(Oid function, void *unused)
-{
-	return function >= FirstNormalObjectId;
-}
-
 /* Our functions hash the label of an enum and the fields of a row, and so may the user's. */
 static bool
 looks_into(Node *node, Oid *type)
 {
 	if (node == NULL)
 		return false;
-	if (check_functions_in_node(node, is_not_built_in, NULL) && has_value_of(node, type))
+	if (sketch_calls_added_function(node) && has_value_of(node, type))
 		return true;
 	return expression_tree_walker(node, looks_into, type);
 }

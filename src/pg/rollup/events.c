@@ -282,25 +282,32 @@ after_relation(Oid relation, const Node *statement)
 			after_table_command(relation, lfirst(cell));
 }
 
+static void
+after_restored_object(Oid catalog, Oid object, const Node *statement)
+{
+	if (catalog == RelationRelationId &&
+		(IsA(statement, AlterTableStmt) || IsA(statement, CreateStmt)))
+		touch_in_restore(object);
+	else if (IsA(statement, CreateTrigStmt))
+		touch_in_restore(
+			RangeVarGetRelid(((const CreateTrigStmt *) statement)->relation, NoLock, false));
+}
+
 /* Follows up on an object that the statement made or changed. */
 static void
 after_object(Oid catalog, Oid object, const Node *statement)
 {
-	if (catalog == RelationRelationId && !sketch_is_restoring())
-		after_relation(object, statement);
-	else if (catalog == RelationRelationId &&
-			 (IsA(statement, AlterTableStmt) || IsA(statement, CreateStmt)))
-		touch_in_restore(object);
-	else if (IsA(statement, CreateTrigStmt) && sketch_is_restoring())
-		touch_in_restore(
-			RangeVarGetRelid(((const CreateTrigStmt *) statement)->relation, NoLock, false));
-	else if (IsA(statement, CreateFunctionStmt) || IsA(statement, AlterFunctionStmt))
+	if (IsA(statement, CreateFunctionStmt) || IsA(statement, AlterFunctionStmt))
 	{
 		refuse_change_in(sketch_rollup_in(get_func_namespace(object)));
 		sketch_note_changed_function(object);
 	}
 	else if (IsA(statement, AlterEnumStmt) && ((const AlterEnumStmt *) statement)->oldVal != NULL)
 		sketch_note_changed_type(object);
+	else if (sketch_is_restoring())
+		after_restored_object(catalog, object, statement);
+	else if (catalog == RelationRelationId)
+		after_relation(object, statement);
 }
 
 PG_FUNCTION_INFO_V1(sketch_sql_rollup_after_ddl);

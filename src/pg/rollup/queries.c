@@ -55,6 +55,15 @@ sketch_source_groups_text(const SketchDefinition *definition, List *extras, cons
 					   false);
 }
 
+/* The unit, if the rollup has one, is the first of these columns of t. */
+static char *
+is_current_text(const SketchDefinition *definition, const List *columns)
+{
+	return psprintf("sketch_rollup.is_current(t.tableoid, %s)",
+					definition->has_unit ? psprintf("t.%s", (char *) linitial(columns))
+										 : "NULL::bool");
+}
+
 char *
 sketch_log_groups_text(const SketchRollup *rollup)
 {
@@ -69,20 +78,15 @@ sketch_log_groups_text(const SketchRollup *rollup)
 
 	char *from = psprintf("%s AS t%s", sketch_part_text(rollup, SKETCH_LOG),
 						  names != NIL ? psprintf(" (%s)", sketch_joined(names)) : "");
-	bool has_unit = definition->has_unit && names != NIL;
-	char *is_current =
-		psprintf("sketch_rollup.is_current(t.tableoid, %s)",
-				 has_unit ? psprintf("t.%s", (char *) linitial(names)) : "NULL::bool");
 
 	/* The log still has rows that were deleted since, perhaps because they raised an error. */
-	return groups_text(definition, NIL, from, is_current, true);
+	return groups_text(definition, NIL, from, is_current_text(definition, names), true);
 }
 
 char *
 sketch_is_current_text(const SketchDefinition *definition)
 {
-	return psprintf("sketch_rollup.is_current(t.tableoid, %s)",
-					definition->has_unit ? "t.k1" : "NULL::bool");
+	return is_current_text(definition, sketch_key_names(definition));
 }
 
 Oid

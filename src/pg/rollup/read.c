@@ -76,7 +76,7 @@ find_reading(FunctionCallInfo fcinfo)
 	const SketchRollup *rollup = sketch_rollup_with_part(PG_GETARG_OID(0));
 	dlist_iter each;
 
-	dlist_foreach(each, &readings)
+	dlist_foreach (each, &readings)
 	{
 		Reading *reading = dlist_container(Reading, node, each.cur);
 

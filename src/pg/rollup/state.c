@@ -13,6 +13,9 @@
 #include "pg/rollup/layout.h"
 #include "pg/rollup/storage.h"
 
+/* A freeze takes a lock on the marks that conflicts with this one.  Writers' locks do not. */
+#define HORIZON_LOCK RowExclusiveLock
+
 static void
 combine_row(Relation table, HeapTuple row, void *argument)
 {
@@ -71,11 +74,10 @@ sketch_replace_state(const SketchRollup *rollup, const SketchRollupState *state)
 	append_state(rollup, state);
 }
 
-/* A freeze takes a lock on the marks that conflicts with this one.  Writers' locks do not. */
 static void
 hold_off_freezes(const SketchRollup *rollup)
 {
-	LockRelationOid(rollup->parts[SKETCH_MARKS], RowExclusiveLock);
+	LockRelationOid(rollup->parts[SKETCH_MARKS], HORIZON_LOCK);
 }
 
 void
@@ -99,7 +101,7 @@ sketch_note_unlogged_rows(const SketchRollup *rollup, int64 count)
 bool
 sketch_try_to_hold_horizon(const SketchRollup *rollup)
 {
-	return ConditionalLockRelationOid(rollup->parts[SKETCH_MARKS], RowExclusiveLock);
+	return ConditionalLockRelationOid(rollup->parts[SKETCH_MARKS], HORIZON_LOCK);
 }
 
 int64
