@@ -201,6 +201,17 @@ folded(const Aggref *aggregate, Expr *merged)
 	return sketch_choice(has_size, (Expr *) fitted, merged);
 }
 
+static SketchMatch
+trial_within(const Aggref *aggregate, const SketchMatch *match)
+{
+	SketchMatch trial = sketch_begin_trial(match);
+
+	trial.is_guarded =
+		aggregate->aggfilter != NULL ||
+		(aggregate->args != NIL && IsA(sketch_aggregated_value(aggregate), CaseExpr));
+	return trial;
+}
+
 static Expr *
 merge_of_shares(const Aggref *aggregate, SketchMatch *match)
 {
@@ -209,7 +220,7 @@ merge_of_shares(const Aggref *aggregate, SketchMatch *match)
 	if (merge == SKETCH_MERGE_UNKNOWN || merge == SKETCH_MERGE_NEVER)
 		return NULL;
 
-	Sharing sharing = {.trial = sketch_begin_trial(match)};
+	Sharing sharing = {.trial = trial_within(aggregate, match)};
 	Expr *share = share_of(&sharing, aggregate);
 
 	if (sharing.trial.has_failed)
@@ -239,7 +250,7 @@ ignores_repeats(const Aggref *aggregate)
 static Expr *
 aggregate_of_groups(Aggref *aggregate, SketchMatch *match)
 {
-	SketchMatch trial = sketch_begin_trial(match);
+	SketchMatch trial = trial_within(aggregate, match);
 	Node *result =
 		expression_tree_mutator((Node *) aggregate, sketch_rewrite_row_expression, &trial);
 

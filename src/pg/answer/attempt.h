@@ -30,6 +30,7 @@ typedef struct SketchMatch
 	List *arguments;
 	SketchScanCost estimate;
 
+	bool is_guarded; /* a CASE or a FILTER is around the expression that is being rewritten */
 	bool has_failed;
 	bool explains; /* go on after a failure, to find all its reasons */
 	List *reasons;

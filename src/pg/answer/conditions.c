@@ -112,8 +112,11 @@ give_to_scan(SketchMatch *match, Node *condition)
 	}
 	if (list_difference_int(places, list_make1_int(SKETCH_ROUNDING)) != NIL)
 		return true;
-	request->time_conditions =
-		lappend(request->time_conditions, lcons(condition, alone.request.witnesses));
+
+	/* As in a scan of the table, a plain comparison goes first, and so guards a function. */
+	request->time_conditions = list_insert_nth(
+		request->time_conditions, IsA(rewritten, Var) ? 0 : list_length(request->time_conditions),
+		lcons(condition, alone.request.witnesses));
 	return false;
 }
 

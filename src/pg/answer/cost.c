@@ -75,7 +75,7 @@ ragged_share(SketchJudge *judge, const SketchBucket *bucket, SketchBounds times)
 	int64 now = GetCurrentTimestamp() / (USECS_PER_DAY / day);
 	int64 first = Max(times.first, 0);
 	int64 last = Min(times.last, LAST_SAMPLE_DAY * day);
-	int counts[SKETCH_RAGGED + 1] = {0};
+	int ragged = 0;
 
 	if (first < now)
 		last = Min(last, now);
@@ -84,9 +84,9 @@ ragged_share(SketchJudge *judge, const SketchBucket *bucket, SketchBounds times)
 		int64 time = first + (int64) (fmod(i * GOLDEN_RATIO, 1) * (double) (last - first));
 		SketchSpan span = sketch_judge_span(judge, sketch_bucket_of(bucket, time));
 
-		counts[sketch_judge_verdict(judge, &span)]++;
+		ragged += sketch_judge_cuts(judge, &span);
 	}
-	return (double) counts[SKETCH_RAGGED] / Max(counts[SKETCH_RAGGED] + counts[SKETCH_WHOLE], 1);
+	return (double) ragged / SAMPLES;
 }
 
 static Cost

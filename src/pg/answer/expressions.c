@@ -134,8 +134,9 @@ rewrite(Node *node, Rewriting *rewriting)
 	if (compares_key(match, node))
 		return expression_tree_mutator(node, sketch_rewrite_group_expression, match);
 
-	List *witnesses =
-		match->time != NULL ? sketch_witnesses_of(node, match->time, match->keys) : NIL;
+	List *witnesses = match->time != NULL
+						  ? sketch_witnesses_of(node, match->time, match->keys, match->is_guarded)
+						  : NIL;
 
 	if (witnesses != NIL)
 	{
@@ -145,7 +146,13 @@ rewrite(Node *node, Rewriting *rewriting)
 	if (IsA(node, Var) && (int) ((Var *) node)->varno == match->table &&
 		((Var *) node)->varlevelsup == 0)
 		reject_column(match, (Var *) node);
-	return expression_tree_mutator(node, rewrite, rewriting);
+
+	bool was_guarded = match->is_guarded;
+
+	match->is_guarded |= IsA(node, CaseExpr);
+	node = expression_tree_mutator(node, rewrite, rewriting);
+	match->is_guarded = was_guarded;
+	return node;
 }
 
 Node *

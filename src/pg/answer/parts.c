@@ -55,9 +55,9 @@ judge_bucket(SketchParts *parts, Bucket *bucket, Datum unit, bool is_null)
 
 	if (!is_null && (is_marked || request->witnesses != NIL || request->time_conditions != NIL))
 		bucket->span = sketch_judge_span(parts->judge, bucket->value);
-	bucket->verdict = sketch_judge_verdict(parts->judge, span);
-	if (bucket->verdict == SKETCH_WHOLE && is_marked)
-		bucket->verdict = SKETCH_RAGGED;
+
+	/* A marked bucket may have no rows left, so it is not judged. */
+	bucket->verdict = is_marked ? SKETCH_RAGGED : sketch_judge_verdict(parts->judge, span);
 	if (bucket->verdict == SKETCH_WHOLE)
 		bucket->roundings = sketch_judge_roundings(parts->judge, span);
 }

@@ -27,6 +27,8 @@ typedef struct Chain
 	const Var *column;
 	const List *excluded;
 	List *witnesses; /* apart from the chain itself */
+	bool is_guarded;
+	bool is_scaled; /* it has a product */
 	bool rounds;
 	bool has_numbers; /* which may overflow at remote times */
 	bool is_closed;	  /* a further call might hide a change */
@@ -214,6 +216,17 @@ follow_time(Chain *chain, const Link *link)
 	return IS_ANY_OF(link->name, "timezone", "timestamp", "timestamptz", "+", "-");
 }
 
+/*
+ * A rounding is computed at sample times, and for rows that a guard would keep from it.  So
+ * an integer that could overflow there ends the chain, and is left for the query to compute.
+ */
+static bool
+may_overflow(const Chain *chain, Oid type)
+{
+	return type == INT4OID ? chain->is_guarded || chain->is_scaled
+						   : type == INT8OID && chain->is_guarded;
+}
+
 static bool
 follow_number(Chain *chain, const Link *link)
 {
@@ -223,7 +236,8 @@ follow_number(Chain *chain, const Link *link)
 		IS_ANY_OF(link->name, "floor", "ceil", "ceiling", "round", "trunc", "int4", "int8");
 
 	chain->rounds |= rounds || (divides && (result_type == INT4OID || result_type == INT8OID));
-	if (!is_number(result_type))
+	chain->is_scaled |= strcmp(link->name, "*") == 0;
+	if (!is_number(result_type) || may_overflow(chain, result_type))
 		return false;
 	if (rounds || divides || IS_ANY_OF(link->name, "numeric", "float8"))
 		return link->place == 0;
@@ -271,9 +285,9 @@ follow(Chain *chain, Node *node)
 }
 
 List *
-sketch_witnesses_of(Node *expression, const Var *column, const List *excluded)
+sketch_witnesses_of(Node *expression, const Var *column, const List *excluded, bool is_guarded)
 {
-	Chain chain = {.column = column, .excluded = excluded};
+	Chain chain = {.column = column, .excluded = excluded, .is_guarded = is_guarded};
 
 	if (IsA(expression, NullTest) && equal(((NullTest *) expression)->arg, column))
 		return list_member(excluded, column) ? NIL : list_make1(expression);

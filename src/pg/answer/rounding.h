@@ -19,9 +19,11 @@
 
 /*
  * The witnesses of a rounding, itself first.  NIL for any other expression, and for
- * one that is built on any of the excluded expressions.
+ * one that is built on any of the excluded expressions.  It is guarded if the query
+ * might not compute it for every row.
  */
-extern List *sketch_witnesses_of(Node *expression, const Var *column, const List *excluded);
+extern List *sketch_witnesses_of(Node *expression, const Var *column, const List *excluded,
+								 bool is_guarded);
 
 /*
  * The comparisons that follow from a condition, and that change their value only once,

@@ -164,10 +164,21 @@ is_steady(SketchJudge *judge, const List *witnesses, int skipped, const SketchSp
 	return true;
 }
 
+bool
+sketch_judge_cuts(SketchJudge *judge, const SketchSpan *span)
+{
+	ListCell *cell;
+
+	ResetExprContext(judge->context);
+	foreach (cell, judge->time_conditions)
+		if (!is_steady(judge, lfirst(cell), 1, span))
+			return true;
+	return !is_steady(judge, judge->witnesses, 0, span);
+}
+
 SketchVerdict
 sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span)
 {
-	bool is_whole = true;
 	ListCell *cell;
 
 	CHECK_FOR_INTERRUPTS();
@@ -177,11 +188,11 @@ sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span)
 		const List *condition = lfirst(cell);
 
 		if (!is_steady(judge, condition, 1, span))
-			is_whole = false;
-		else if (!holds_at(judge, linitial(condition), span != NULL ? &span->first : NULL))
+			return SKETCH_RAGGED;
+		if (!holds_at(judge, linitial(condition), span != NULL ? &span->first : NULL))
 			return SKETCH_UNWANTED;
 	}
-	return is_whole && is_steady(judge, judge->witnesses, 0, span) ? SKETCH_WHOLE : SKETCH_RAGGED;
+	return is_steady(judge, judge->witnesses, 0, span) ? SKETCH_WHOLE : SKETCH_RAGGED;
 }
 
 NullableDatum *

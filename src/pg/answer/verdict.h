@@ -30,7 +30,13 @@ extern SketchJudge *sketch_judge_create(const SketchBucket *bucket, const Sketch
 /* The times of a bucket. */
 extern SketchSpan sketch_judge_span(SketchJudge *judge, int64 bucket);
 
-/* A NULL span stands for the bucket of NULL. */
+/* Whether a rounding changes within a span.  This evaluates only witnesses, so any span will do. */
+extern bool sketch_judge_cuts(SketchJudge *judge, const SketchSpan *span);
+
+/*
+ * The bucket must have rows, since a condition may raise an error for other times.
+ * A NULL span stands for the bucket of NULL.
+ */
 extern SketchVerdict sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span);
 
 /* The roundings of a whole bucket, at their places among the request's columns. */
