@@ -75,7 +75,7 @@ sketch_quantile_close(SketchQuantileReader *reader)
 	*reader = (SketchQuantileReader){0};
 }
 
-static SketchSpan
+static SketchRankSpan
 span_at(const SketchQuantileReader *reader, uint64_t rank)
 {
 	return sketch_span_at(&reader->histogram, reader->negatives, rank);
@@ -83,7 +83,7 @@ span_at(const SketchQuantileReader *reader, uint64_t rank)
 
 /* The code at share * width from the span's low end, but not past its high end. */
 static uint64_t
-code_within(const SketchSpan *span, uint64_t width, double share)
+code_within(const SketchRankSpan *span, uint64_t width, double share)
 {
 	uint64_t offset = (uint64_t) ((double) width * share);
 
@@ -95,8 +95,8 @@ static SketchQuantileBounds
 value_at(const SketchQuantileReader *reader, uint64_t rank)
 {
 	const SketchSummary *summary = &reader->histogram.summary;
-	SketchSpan span = span_at(reader, rank);
-	SketchSpan part = sketch_even_part(&reader->histogram, span, rank);
+	SketchRankSpan span = span_at(reader, rank);
+	SketchRankSpan part = sketch_even_part(&reader->histogram, span, rank);
 	double share = ((double) (rank - part.first) + 0.5) / (double) part.count;
 	uint64_t code = sketch_round_down_to_grain(
 		summary, code_within(&part, sketch_span_width(summary, &part), share));
@@ -243,7 +243,7 @@ scaled_mean(const SketchQuantileReader *reader, double from, double to, double s
 
 	for (uint64_t rank = rank_within(reader, from); rank < total && (double) rank <= to;)
 	{
-		SketchSpan span = sketch_even_part(&reader->histogram, span_at(reader, rank), rank);
+		SketchRankSpan span = sketch_even_part(&reader->histogram, span_at(reader, rank), rank);
 		double count = (double) span.count;
 		double start = fmax(from - (double) span.first, 0);
 		double end = to == (double) total ? count : fmin(to - (double) span.first, count);
@@ -287,7 +287,7 @@ sketch_quantile_relative_error(const SketchQuantileReader *reader)
 
 	for (uint64_t rank = 0; rank < reader->histogram.summary.total;)
 	{
-		SketchSpan span = span_at(reader, rank);
+		SketchRankSpan span = span_at(reader, rank);
 		double low = sketch_code_value(span.low);
 		double high = sketch_code_value(span.high);
 

@@ -10,7 +10,7 @@ last_ordinary_rank(const SketchHistogram *histogram)
 	return histogram->buckets[histogram->length - 1].count - 1;
 }
 
-SketchSpan
+SketchRankSpan
 sketch_span_of_bucket(const SketchHistogram *histogram, size_t place)
 {
 	const SketchSummary *summary = &histogram->summary;
@@ -26,11 +26,12 @@ sketch_span_of_bucket(const SketchHistogram *histogram, size_t place)
 		low = SKETCH_MAX(low, SKETCH_CODE_OF_ZERO + sketch_magnitude_of_power(summary->grain));
 	else
 		high = SKETCH_MIN(high, SKETCH_CODE_OF_ZERO - sketch_magnitude_of_power(summary->grain));
-	return (SketchSpan){first, SKETCH_MAX(end, first) - first, low, SKETCH_MAX(low, high), place};
+	return (SketchRankSpan){first, SKETCH_MAX(end, first) - first, low, SKETCH_MAX(low, high),
+							place};
 }
 
 /* The span of a rank among the ordinary values.  The two extremes are spans of their own. */
-static SketchSpan
+static SketchRankSpan
 ordinary_span(const SketchHistogram *histogram, uint64_t rank)
 {
 	size_t place = 0;
@@ -39,30 +40,30 @@ ordinary_span(const SketchHistogram *histogram, uint64_t rank)
 	{
 		uint64_t code = rank == 0 ? histogram->summary.least : histogram->summary.greatest;
 
-		return (SketchSpan){rank, 1, code, code};
+		return (SketchRankSpan){rank, 1, code, code};
 	}
 	for (size_t left = histogram->length; left > 1; left -= left / 2)
 		if (histogram->buckets[place + left / 2 - 1].count <= rank)
 			place += left / 2;
 
-	SketchSpan span = sketch_span_of_bucket(histogram, place);
+	SketchRankSpan span = sketch_span_of_bucket(histogram, place);
 
 	SKETCH_ASSERT(span.first <= rank && rank - span.first < span.count);
 	return span;
 }
 
-static SketchSpan
+static SketchRankSpan
 special_span(const SketchSummary *summary, SketchSpecial special, uint64_t first)
 {
 	static const uint64_t codes[SKETCH_SPECIAL_COUNT] = {
 		SKETCH_CODE_OF_ZERO - SKETCH_INFINITE_MAGNITUDE, SKETCH_CODE_OF_ZERO,
 		SKETCH_CODE_OF_ZERO + SKETCH_INFINITE_MAGNITUDE, SKETCH_CODE_OF_NAN};
 
-	return (SketchSpan){first, summary->specials[special], codes[special], codes[special]};
+	return (SketchRankSpan){first, summary->specials[special], codes[special], codes[special]};
 }
 
 /* The order is minus infinity, negative values, zero, positive values, infinity and NaN. */
-SketchSpan
+SketchRankSpan
 sketch_span_at(const SketchHistogram *histogram, uint64_t negatives, uint64_t rank)
 {
 	const SketchSummary *summary = &histogram->summary;
@@ -83,7 +84,7 @@ sketch_span_at(const SketchHistogram *histogram, uint64_t negatives, uint64_t ra
 		return special_span(summary, SKETCH_ZERO, first_zero);
 
 	uint64_t specials_before = rank < first_zero ? first_finite : first_positive - negatives;
-	SketchSpan span = ordinary_span(histogram, rank - specials_before);
+	SketchRankSpan span = ordinary_span(histogram, rank - specials_before);
 
 	span.first += specials_before;
 	return span;

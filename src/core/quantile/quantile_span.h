@@ -10,14 +10,14 @@
 #include "core/quantile/quantile_histogram.h"
 
 /* Consecutive ranks whose values lie between two codes, both included. */
-typedef struct SketchSpan
+typedef struct SketchRankSpan
 {
 	uint64_t first;
 	uint64_t count;
 	uint64_t low;
 	uint64_t high;
 	size_t place; /* of its bucket, unless low equals high */
-} SketchSpan;
+} SketchRankSpan;
 
 /*
  * The codes from one multiple of the grain to the next, near this code.  It is 1
@@ -39,7 +39,7 @@ sketch_round_down_to_grain(const SketchSummary *summary, uint64_t code)
 
 /* The codes that a span's values are spread over, counting a whole step for the last. */
 static inline uint64_t
-sketch_span_width(const SketchSummary *summary, const SketchSpan *span)
+sketch_span_width(const SketchSummary *summary, const SketchRankSpan *span)
 {
 	return span->high - span->low + sketch_grain_step(summary, span->high);
 }
@@ -48,10 +48,10 @@ sketch_span_width(const SketchSummary *summary, const SketchSpan *span)
  * The span of a bucket, by rank among the ordinary values.  It leaves out the
  * least and the greatest of those, which are known, so its count may be 0.
  */
-extern SketchSpan sketch_span_of_bucket(const SketchHistogram *histogram, size_t place);
+extern SketchRankSpan sketch_span_of_bucket(const SketchHistogram *histogram, size_t place);
 
 /* The span of a rank among all the values, of which negatives are ordinary and below zero. */
-extern SketchSpan sketch_span_at(const SketchHistogram *histogram, uint64_t negatives,
-								 uint64_t rank);
+extern SketchRankSpan sketch_span_at(const SketchHistogram *histogram, uint64_t negatives,
+									 uint64_t rank);
 
 #endif /* SKETCH_CORE_QUANTILE_SPAN_H */

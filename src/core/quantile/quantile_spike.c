@@ -25,7 +25,7 @@
 
 /* What a span would count at the density of the bucket at this place; 0 if a gap parts them. */
 static double
-count_at_density_of(const SketchHistogram *histogram, const SketchSpan *span, size_t place)
+count_at_density_of(const SketchHistogram *histogram, const SketchRankSpan *span, size_t place)
 {
 	const SketchSummary *summary = &histogram->summary;
 	const SketchBucket *lower = &histogram->buckets[SKETCH_MIN(place, span->place)];
@@ -33,7 +33,7 @@ count_at_density_of(const SketchHistogram *histogram, const SketchSpan *span, si
 	if (lower[1].start - lower[0].start != UINT64_C(1) << histogram->shift)
 		return 0;
 
-	SketchSpan other = sketch_span_of_bucket(histogram, place);
+	SketchRankSpan other = sketch_span_of_bucket(histogram, place);
 	double widths =
 		(double) sketch_span_width(summary, span) / (double) sketch_span_width(summary, &other);
 
@@ -46,7 +46,7 @@ count_at_density_of(const SketchHistogram *histogram, const SketchSpan *span, si
 /* Returns false if the span holds no spike.  Otherwise finds how many of its values are not in it.
  */
 static bool
-find_background(const SketchHistogram *histogram, const SketchSpan *span, double *background)
+find_background(const SketchHistogram *histogram, const SketchRankSpan *span, double *background)
 {
 	double count = (double) span->count;
 	double most = (count - SIGMAS * sqrt(count)) / HEAVIER;
@@ -105,7 +105,7 @@ code_of(double value)
 
 /* The code at which a span's spike most likely lies. */
 static uint64_t
-locate_spike(const SketchHistogram *histogram, const SketchSpan *span)
+locate_spike(const SketchHistogram *histogram, const SketchRankSpan *span)
 {
 	const SketchSummary *summary = &histogram->summary;
 	double low = sketch_code_value(span->low);
@@ -129,8 +129,8 @@ locate_spike(const SketchHistogram *histogram, const SketchSpan *span)
 	return SKETCH_CLAMP(code, span->low, span->high);
 }
 
-SketchSpan
-sketch_even_part(const SketchHistogram *histogram, SketchSpan span, uint64_t rank)
+SketchRankSpan
+sketch_even_part(const SketchHistogram *histogram, SketchRankSpan span, uint64_t rank)
 {
 	double background;
 
@@ -144,13 +144,13 @@ sketch_even_part(const SketchHistogram *histogram, SketchSpan span, uint64_t ran
 	uint64_t first_above = span.first + span.count - above;
 
 	if (rank < span.first + below)
-		return (SketchSpan){
+		return (SketchRankSpan){
 			span.first, below, span.low,
 			SKETCH_MAX(sketch_round_down_to_grain(&histogram->summary, spike - 1), span.low)};
 	if (rank >= first_above)
-		return (SketchSpan){
+		return (SketchRankSpan){
 			first_above, above,
 			SKETCH_MIN(spike + sketch_grain_step(&histogram->summary, spike), span.high),
 			span.high};
-	return (SketchSpan){span.first + below, span.count - below - above, spike, spike};
+	return (SketchRankSpan){span.first + below, span.count - below - above, spike, spike};
 }

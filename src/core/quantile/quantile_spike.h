@@ -11,7 +11,7 @@
  * The part of a span that has one of its ranks, and whose values are likely to be
  * evenly spread: all of it, or else a spike, or what lies on one side of that.
  */
-extern SketchSpan sketch_even_part(const SketchHistogram *histogram, SketchSpan span,
-								   uint64_t rank);
+extern SketchRankSpan sketch_even_part(const SketchHistogram *histogram, SketchRankSpan span,
+									   uint64_t rank);
 
 #endif /* SKETCH_CORE_QUANTILE_SPIKE_H */

@@ -39,14 +39,14 @@
  * The entries with one key.  Removed rows are moved to the start as probes meet
  * them.  The first entry then has the skip flag, and their number as its row.
  */
-typedef struct SketchBucket
+typedef struct SketchFilterBucket
 {
 	uint32_t key;
 	uint32_t *start;
 	uint32_t *kept; /* past the removed rows */
 	uint32_t *next; /* the first that this probe has not met */
 	uint32_t *end;
-} SketchBucket;
+} SketchFilterBucket;
 
 /* A bucket for probes to look up: the one whose key differs from theirs in these bits. */
 typedef struct SketchLookup
@@ -91,7 +91,7 @@ struct SketchFilter
 	uint16_t *shared_buckets; /* if there are tags: how many of its buckets each row may share */
 
 	/* The latest probe's buckets.  A similar row lies in at least needed_hits of them. */
-	SketchBucket *buckets;
+	SketchFilterBucket *buckets;
 	int bucket_count;
 	int needed_hits;
 	uint32_t digest;
@@ -164,7 +164,7 @@ sketch_skip_ruled_out(const SketchFilter *filter, uint32_t *entry, const uint32_
 
 /* Hides an entry that the latest probe has just met from later probes. */
 static inline void
-sketch_bucket_drop(const SketchFilter *filter, SketchBucket *bucket, uint32_t *entry)
+sketch_bucket_drop(const SketchFilter *filter, SketchFilterBucket *bucket, uint32_t *entry)
 {
 	size_t words = sketch_entry_words(filter);
 	uint32_t tag = *bucket->start & ~(2 * filter->skip_flag - 1);

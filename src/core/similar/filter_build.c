@@ -16,7 +16,7 @@ sketch_filter_bytes(const SketchFilter *filter, const SketchRows *rows)
 
 	return ((size_t) filter->tables * table + scratch) * sizeof(uint32_t) +
 		   (size_t) filter->tables * (size_t) filter->part_places * sizeof(SketchBitRun) + sharing +
-		   (size_t) filter->lookup_count * (sizeof(SketchLookup) + sizeof(SketchBucket));
+		   (size_t) filter->lookup_count * (sizeof(SketchLookup) + sizeof(SketchFilterBucket));
 }
 
 /* Lists the remaining rows in the order of their keys' tags. */
@@ -122,7 +122,7 @@ sketch_filter_build(SketchFilter *filter, const SketchRows *rows)
 	filter->directories = sketch_alloc(tables * sketch_directory_length(filter) * sizeof(uint32_t));
 	filter->entries =
 		sketch_alloc(tables * filter->table_rows * sketch_entry_words(filter) * sizeof(uint32_t));
-	filter->buckets = sketch_alloc((size_t) filter->lookup_count * sizeof(SketchBucket));
+	filter->buckets = sketch_alloc((size_t) filter->lookup_count * sizeof(SketchFilterBucket));
 
 	/* Each signature is read only once, so its keys wait in the tables until those are sorted. */
 	size_t table_words = filter->table_rows * sketch_entry_words(filter);

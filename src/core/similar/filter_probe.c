@@ -41,7 +41,7 @@ sketch_filter_meeting_cost(const SketchFilter *filter, int needed_hits)
 }
 
 static size_t
-bucket_words(const SketchBucket *bucket)
+bucket_words(const SketchFilterBucket *bucket)
 {
 	return (size_t) (bucket->end - bucket->start);
 }
@@ -70,7 +70,7 @@ first_above(uint32_t *entries, const uint32_t *end, int64_t value)
 
 /* Narrows the entries of a place in the directory to those with its key's tag. */
 static void
-narrow_to_tag(const SketchFilter *filter, SketchBucket *bucket)
+narrow_to_tag(const SketchFilter *filter, SketchFilterBucket *bucket)
 {
 	int64_t least = sketch_entry_tag(filter, bucket->key);
 	int64_t most = least + 2 * (int64_t) filter->skip_flag - 1;
@@ -118,7 +118,7 @@ narrow_places(SketchFilter *filter, int first, int end)
 		return;
 	for (int i = first; i < end; i++)
 	{
-		const SketchBucket *place = &filter->buckets[i];
+		const SketchFilterBucket *place = &filter->buckets[i];
 
 		__builtin_prefetch(place->start);
 		__builtin_prefetch(place->end);
@@ -133,7 +133,7 @@ narrow_places(SketchFilter *filter, int first, int end)
 }
 
 static int
-size_class(const SketchBucket *bucket)
+size_class(const SketchFilterBucket *bucket)
 {
 	size_t size = bucket_words(bucket);
 	int exponent = sketch_bit_length(size >> 2) - 1;
@@ -145,13 +145,13 @@ size_class(const SketchBucket *bucket)
 static void
 rank_buckets(SketchFilter *filter, int count)
 {
-	SketchBucket found[SKETCH_MAX_PLACES];
+	SketchFilterBucket found[SKETCH_MAX_PLACES];
 	uint8_t classes[SKETCH_MAX_PLACES];
 	uint16_t places[SIZE_CLASSES + 1] = {0};
 	int fullest = 0;
 
 	SKETCH_ASSERT(count <= SKETCH_MAX_PLACES);
-	memcpy(found, filter->buckets, (size_t) count * sizeof(SketchBucket));
+	memcpy(found, filter->buckets, (size_t) count * sizeof(SketchFilterBucket));
 	for (int i = 0; i < count; i++)
 	{
 		classes[i] = (uint8_t) size_class(&found[i]);
@@ -192,7 +192,7 @@ keep_smallest(SketchFilter *filter, int least, int most)
 static void
 open_buckets(SketchFilter *filter, int count)
 {
-	SketchBucket *buckets = filter->buckets;
+	SketchFilterBucket *buckets = filter->buckets;
 	int filled = 0;
 
 	for (int i = 0; i < count; i++)
@@ -218,7 +218,8 @@ open_buckets(SketchFilter *filter, int count)
  * that was similar to the probe would be similar to that one, so there is none.
  */
 static bool
-holds_lonely_twin(const SketchFilter *filter, const SketchBucket *bucket, const uint8_t *signature)
+holds_lonely_twin(const SketchFilter *filter, const SketchFilterBucket *bucket,
+				  const uint8_t *signature)
 {
 	if (bucket_words(bucket) != 1 || (*bucket->start & filter->skip_flag) != 0)
 		return false;

@@ -133,7 +133,7 @@ meet_row(SketchPairs *pairs, uint32_t row)
 
 /* Meets the next most rows of a bucket, and drops the removed ones on the way. */
 static inline void
-meet_rows(SketchPairs *pairs, SketchBucket *bucket, int most)
+meet_rows(SketchPairs *pairs, SketchFilterBucket *bucket, int most)
 {
 	const SketchFilter *filter = pairs->chooser.filter;
 
@@ -172,7 +172,7 @@ try_buckets(SketchPairs *pairs)
 	}
 	while (pairs->cursor < (uint32_t) filter->bucket_count && pairs->candidate_count < STEP_ROWS)
 	{
-		SketchBucket *bucket = &filter->buckets[pairs->cursor++];
+		SketchFilterBucket *bucket = &filter->buckets[pairs->cursor++];
 
 		meet_rows(pairs, bucket, TRIAL_ROWS);
 		if (bucket->next == bucket->end)
@@ -189,7 +189,7 @@ visit_buckets(SketchPairs *pairs)
 
 	while (pairs->cursor < (uint32_t) filter->bucket_count)
 	{
-		SketchBucket *bucket = &filter->buckets[pairs->cursor];
+		SketchFilterBucket *bucket = &filter->buckets[pairs->cursor];
 
 		if (pairs->candidate_count >= STEP_ROWS)
 			return;

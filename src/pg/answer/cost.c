@@ -69,7 +69,7 @@ known_request(const SketchMatch *match, ParamListInfo parameters)
 
 /* The share of the wanted time that lies in ragged buckets. */
 static double
-ragged_share(SketchJudge *judge, const SketchBucket *bucket, SketchBounds times)
+ragged_share(SketchJudge *judge, const SketchBucketing *bucket, SketchBounds times)
 {
 	int64 day = bucket->column_type == DATEOID ? 1 : USECS_PER_DAY;
 	int64 now = GetCurrentTimestamp() / (USECS_PER_DAY / day);
@@ -82,7 +82,7 @@ ragged_share(SketchJudge *judge, const SketchBucket *bucket, SketchBounds times)
 	for (int i = 1; i <= SAMPLES && first <= last; i++)
 	{
 		int64 time = first + (int64) (fmod(i * GOLDEN_RATIO, 1) * (double) (last - first));
-		SketchSpan span = sketch_judge_span(judge, sketch_bucket_of(bucket, time));
+		SketchTimeSpan span = sketch_judge_span(judge, sketch_bucket_of(bucket, time));
 
 		ragged += sketch_judge_cuts(judge, &span);
 	}
@@ -130,7 +130,7 @@ void
 sketch_estimate_match(SketchMatch *match, ParamListInfo parameters)
 {
 	const SketchRollup *rollup = match->rollup;
-	const SketchBucket *bucket = rollup->definition->bucket;
+	const SketchBucketing *bucket = rollup->definition->bucket;
 	SketchScanCost *estimate = &match->estimate;
 	SketchRequest known = known_request(match, parameters);
 	SketchBounds buckets = {PG_INT64_MIN, PG_INT64_MAX};

@@ -21,7 +21,7 @@
 typedef struct Bucket
 {
 	int64 value;
-	SketchSpan span;
+	SketchTimeSpan span;
 	SketchVerdict verdict;
 	NullableDatum *roundings; /* if it is whole */
 } Bucket;
@@ -50,7 +50,7 @@ static void
 judge_bucket(SketchParts *parts, Bucket *bucket, Datum unit, bool is_null)
 {
 	const SketchRequest *request = &parts->request;
-	const SketchSpan *span = is_null ? NULL : &bucket->span;
+	const SketchTimeSpan *span = is_null ? NULL : &bucket->span;
 	bool is_marked = sketch_marks_have(&parts->marks, unit, is_null);
 
 	if (!is_null && (is_marked || request->witnesses != NIL || request->time_conditions != NIL))
@@ -88,7 +88,7 @@ meet_bucket(SketchParts *parts, Datum unit, bool is_null)
 
 /* The buckets to read from the table, and a span for each. */
 static SketchMarks
-ragged_buckets(SketchParts *parts, SketchSpan **spans)
+ragged_buckets(SketchParts *parts, SketchTimeSpan **spans)
 {
 	const SketchMarks *marks = &parts->marks;
 	SketchMarks ragged = {.rollup = parts->rollup,
@@ -101,7 +101,7 @@ ragged_buckets(SketchParts *parts, SketchSpan **spans)
 		meet_bucket(parts, marks->units[i], false);
 	ragged.has_null = marks->has_null && meet_bucket(parts, 0, true)->verdict == SKETCH_RAGGED;
 	ragged.units = palloc(hash_get_num_entries(parts->buckets) * sizeof(Datum));
-	*spans = palloc(hash_get_num_entries(parts->buckets) * sizeof(SketchSpan));
+	*spans = palloc(hash_get_num_entries(parts->buckets) * sizeof(SketchTimeSpan));
 
 	hash_seq_init(&each, parts->buckets);
 	while ((bucket = hash_seq_search(&each)) != NULL)
@@ -118,7 +118,7 @@ ragged_buckets(SketchParts *parts, SketchSpan **spans)
 static PlannedStmt *
 plan_table(SketchParts *parts)
 {
-	SketchSpan *spans = NULL;
+	SketchTimeSpan *spans = NULL;
 
 	if (parts->marks.everything)
 	{
@@ -193,7 +193,7 @@ SketchParts *
 sketch_parts_begin(const SketchRollup *rollup, const SketchRequest *request, Snapshot snapshot,
 				   SketchPartCounts *counts)
 {
-	const SketchBucket *bucket = rollup->definition->bucket;
+	const SketchBucketing *bucket = rollup->definition->bucket;
 	SketchParts *parts = palloc(sizeof(SketchParts));
 
 	PushActiveSnapshot(snapshot);

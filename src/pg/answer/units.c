@@ -75,22 +75,22 @@ sketch_is_in_units(const SketchMarks *units)
 static int
 compare_spans(const void *a, const void *b)
 {
-	int64 left = ((const SketchSpan *) a)->first;
-	int64 right = ((const SketchSpan *) b)->first;
+	int64 left = ((const SketchTimeSpan *) a)->first;
+	int64 right = ((const SketchTimeSpan *) b)->first;
 
 	return (left > right) - (left < right);
 }
 
 /* Sorts spans and joins those that touch.  Returns how many are left. */
 static int
-join_spans(SketchSpan *spans, int count)
+join_spans(SketchTimeSpan *spans, int count)
 {
 	int kept = 0;
 
-	qsort(spans, count, sizeof(SketchSpan), compare_spans);
+	qsort(spans, count, sizeof(SketchTimeSpan), compare_spans);
 	for (int i = 0; i < count; i++)
 	{
-		SketchSpan *last = &spans[Max(kept - 1, 0)];
+		SketchTimeSpan *last = &spans[Max(kept - 1, 0)];
 
 		if (kept > 0 && (spans[i].first <= last->last || spans[i].first - 1 == last->last))
 			last->last = Max(last->last, spans[i].last);
@@ -109,7 +109,7 @@ is_within(Var *column, int64 first, int64 last)
 
 /* width_bucket(column, edges) % 2 > 0, for a scan with no index.  The spans must be finite. */
 static Expr *
-is_between_edges(const SketchBucket *bucket, const SketchSpan *spans, int count)
+is_between_edges(const SketchBucketing *bucket, const SketchTimeSpan *spans, int count)
 {
 	Oid type = bucket->column_type;
 	Datum *edges = palloc(sizeof(Datum) * 2 * count);
@@ -137,19 +137,19 @@ is_finite(Oid type, int64 time)
 }
 
 List *
-sketch_rows_of_units(const SketchMarks *units, const SketchSpan *spans)
+sketch_rows_of_units(const SketchMarks *units, const SketchTimeSpan *spans)
 {
-	const SketchBucket *bucket = units->rollup->definition->bucket;
+	const SketchBucketing *bucket = units->rollup->definition->bucket;
 
 	if (bucket == NULL)
 		return list_make1(sketch_is_in_units(units));
 
-	SketchSpan *ranges = palloc((units->count + 1) * sizeof(SketchSpan));
+	SketchTimeSpan *ranges = palloc((units->count + 1) * sizeof(SketchTimeSpan));
 	int count = units->count;
 	bool is_exact = true;
 	List *tests = NIL;
 
-	memcpy(ranges, spans, count * sizeof(SketchSpan));
+	memcpy(ranges, spans, count * sizeof(SketchTimeSpan));
 	if (units->horizon != SKETCH_NEVER)
 		ranges[count++] = sketch_bucket_span(
 			bucket, bucket->type == DATEOID ? DATEVAL_NOBEGIN : DT_NOBEGIN, units->horizon - 1);

@@ -14,6 +14,6 @@ extern Expr *sketch_is_in_units(const SketchMarks *units);
  * The same as a list of conditions, with ranges of time that indexes and partitions can
  * serve.  If the units are buckets, there must be a span for each.
  */
-extern List *sketch_rows_of_units(const SketchMarks *units, const SketchSpan *spans);
+extern List *sketch_rows_of_units(const SketchMarks *units, const SketchTimeSpan *spans);
 
 #endif /* SKETCH_PG_ANSWER_UNITS_H */

@@ -34,7 +34,7 @@ typedef struct Compiled
 
 struct SketchJudge
 {
-	const SketchBucket *bucket;
+	const SketchBucketing *bucket;
 	int64 day;			  /* in the units of the time column */
 	ExprContext *context; /* where the time is $1 */
 
@@ -45,7 +45,7 @@ struct SketchJudge
 	List *roundings; /* NULL for any other column */
 
 	int64 known_bucket; /* the next span is guessed from this one's */
-	SketchSpan known_span;
+	SketchTimeSpan known_span;
 };
 
 static Node *
@@ -86,7 +86,7 @@ compile(void *node)
 }
 
 SketchJudge *
-sketch_judge_create(const SketchBucket *bucket, const SketchRequest *request)
+sketch_judge_create(const SketchBucketing *bucket, const SketchRequest *request)
 {
 	SketchJudge *judge = palloc(sizeof(SketchJudge));
 	ParamListInfo time = makeParamList(1);
@@ -131,7 +131,7 @@ holds_at(SketchJudge *judge, const Compiled *condition, const int64 *time)
 }
 
 static bool
-keeps_value(SketchJudge *judge, const Compiled *witness, const SketchSpan *span)
+keeps_value(SketchJudge *judge, const Compiled *witness, const SketchTimeSpan *span)
 {
 	int64 stride = Max(judge->day * SKETCH_WITNESS_HOURS / HOURS_PER_DAY, 1);
 	NullableDatum first = evaluate(judge, witness, &span->first);
@@ -151,7 +151,7 @@ keeps_value(SketchJudge *judge, const Compiled *witness, const SketchSpan *span)
 }
 
 static bool
-is_steady(SketchJudge *judge, const List *witnesses, int skipped, const SketchSpan *span)
+is_steady(SketchJudge *judge, const List *witnesses, int skipped, const SketchTimeSpan *span)
 {
 	ListCell *cell;
 
@@ -165,7 +165,7 @@ is_steady(SketchJudge *judge, const List *witnesses, int skipped, const SketchSp
 }
 
 bool
-sketch_judge_cuts(SketchJudge *judge, const SketchSpan *span)
+sketch_judge_cuts(SketchJudge *judge, const SketchTimeSpan *span)
 {
 	ListCell *cell;
 
@@ -177,7 +177,7 @@ sketch_judge_cuts(SketchJudge *judge, const SketchSpan *span)
 }
 
 SketchVerdict
-sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span)
+sketch_judge_verdict(SketchJudge *judge, const SketchTimeSpan *span)
 {
 	ListCell *cell;
 
@@ -196,7 +196,7 @@ sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span)
 }
 
 NullableDatum *
-sketch_judge_roundings(SketchJudge *judge, const SketchSpan *span)
+sketch_judge_roundings(SketchJudge *judge, const SketchTimeSpan *span)
 {
 	NullableDatum *values = palloc0(list_length(judge->roundings) * sizeof(NullableDatum));
 
@@ -213,10 +213,10 @@ sketch_judge_roundings(SketchJudge *judge, const SketchSpan *span)
 	return values;
 }
 
-SketchSpan
+SketchTimeSpan
 sketch_judge_span(SketchJudge *judge, int64 bucket)
 {
-	SketchSpan span =
+	SketchTimeSpan span =
 		sketch_bucket_span_like(judge->bucket, bucket, judge->known_bucket, judge->known_span);
 
 	if (span.is_exact)

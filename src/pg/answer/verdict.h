@@ -25,22 +25,23 @@ typedef struct SketchBounds
 typedef struct SketchJudge SketchJudge;
 
 /* The request must have no unbound argument. */
-extern SketchJudge *sketch_judge_create(const SketchBucket *bucket, const SketchRequest *request);
+extern SketchJudge *sketch_judge_create(const SketchBucketing *bucket,
+										const SketchRequest *request);
 
 /* The times of a bucket. */
-extern SketchSpan sketch_judge_span(SketchJudge *judge, int64 bucket);
+extern SketchTimeSpan sketch_judge_span(SketchJudge *judge, int64 bucket);
 
 /* Whether a rounding changes within a span.  This evaluates only witnesses, so any span will do. */
-extern bool sketch_judge_cuts(SketchJudge *judge, const SketchSpan *span);
+extern bool sketch_judge_cuts(SketchJudge *judge, const SketchTimeSpan *span);
 
 /*
  * The bucket must have rows, since a condition may raise an error for other times.
  * A NULL span stands for the bucket of NULL.
  */
-extern SketchVerdict sketch_judge_verdict(SketchJudge *judge, const SketchSpan *span);
+extern SketchVerdict sketch_judge_verdict(SketchJudge *judge, const SketchTimeSpan *span);
 
 /* The roundings of a whole bucket, at their places among the request's columns. */
-extern NullableDatum *sketch_judge_roundings(SketchJudge *judge, const SketchSpan *span);
+extern NullableDatum *sketch_judge_roundings(SketchJudge *judge, const SketchTimeSpan *span);
 
 /* The bounds of the time column.  Without a margin they serve only for estimates. */
 extern SketchBounds sketch_judge_times(SketchJudge *judge, bool with_margin);

@@ -62,7 +62,7 @@ refuse_write(PlannedStmt *plan)
 }
 
 static void
-run_plan(SketchRun *run)
+run_plan(SketchExecution *run)
 {
 	const QueryDesc *query = run->query;
 

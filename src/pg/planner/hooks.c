@@ -115,9 +115,9 @@ sketch_around_run(SketchRunStep step)
 }
 
 void
-sketch_continue_run(const SketchRun *run)
+sketch_continue_run(const SketchExecution *run)
 {
-	SketchRun rest = *run;
+	SketchExecution rest = *run;
 
 	if (rest.next_step < runs.count)
 		runs.steps[rest.next_step++](&rest);
@@ -131,9 +131,9 @@ run_plan(QueryDesc *query, ScanDirection direction,
 		 uint64 count SKETCH_EXECUTE_ONCE(bool execute_once))
 {
 	sketch_continue_run(
-		&(SketchRun){.query = query,
-					 .direction = direction,
-					 .count = count SKETCH_EXECUTE_ONCE(.execute_once = execute_once)});
+		&(SketchExecution){.query = query,
+						   .direction = direction,
+						   .count = count SKETCH_EXECUTE_ONCE(.execute_once = execute_once)});
 }
 
 void

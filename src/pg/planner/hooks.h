@@ -42,18 +42,18 @@ typedef struct SketchUtility
 	int next_step;
 } SketchUtility;
 
-typedef struct SketchRun
+typedef struct SketchExecution
 {
 	QueryDesc *query;
 	ScanDirection direction;
 	uint64 count;
 	bool execute_once; /* false from server 18 on */
 	int next_step;
-} SketchRun;
+} SketchExecution;
 
 typedef PlannedStmt *(*SketchPlanningStep)(SketchPlanning *planning);
 typedef void (*SketchUtilityStep)(SketchUtility *utility);
-typedef void (*SketchRunStep)(SketchRun *run);
+typedef void (*SketchRunStep)(SketchExecution *run);
 
 extern void sketch_around_planning(SketchPlanningStep step);
 extern PlannedStmt *sketch_continue_planning(const SketchPlanning *planning);
@@ -62,7 +62,7 @@ extern void sketch_around_utility(SketchUtilityStep step);
 extern void sketch_continue_utility(const SketchUtility *utility);
 
 extern void sketch_around_run(SketchRunStep step);
-extern void sketch_continue_run(const SketchRun *run);
+extern void sketch_continue_run(const SketchExecution *run);
 
 /* These steps offer paths, after the server and other libraries have offered theirs. */
 extern void sketch_on_scan_paths(set_rel_pathlist_hook_type step);

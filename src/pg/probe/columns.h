@@ -35,7 +35,7 @@ sketch_visible_row(HeapScanDesc scan, Page page, int index)
 
 /* Fills a virtual slot from the scan's current row, as a projection would. */
 static inline void
-sketch_copy_columns(const SketchColumns *columns, HeapScanDesc scan, TupleTableSlot *result)
+sketch_copy_from_page(const SketchColumns *columns, HeapScanDesc scan, TupleTableSlot *result)
 {
 	TupleDesc table = RelationGetDescr(scan->rs_base.rs_rd);
 	HeapTupleData row = sketch_visible_row(scan, BufferGetPage(scan->rs_cbuf), scan->rs_cindex);

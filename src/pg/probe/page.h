@@ -12,12 +12,12 @@
 #include "pg/generic/stored.h"
 #include "pg/key/key.h"
 
-typedef enum SketchVerdict
+typedef enum SketchRowVerdict
 {
 	SKETCH_FAILS = false,
 	SKETCH_PASSES = true,
 	SKETCH_UNDECIDED /* the condition has to be evaluated */
-} SketchVerdict;
+} SketchRowVerdict;
 
 /* Give it a condition and a context; the rest starts as zeros. */
 typedef struct SketchPageProbe

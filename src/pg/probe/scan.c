@@ -131,7 +131,7 @@ skip_failures(ProbeScan *scan, HeapScanDesc heap)
 }
 
 static inline bool
-passes_clauses(ProbeScan *scan, TupleTableSlot *row, SketchVerdict verdict)
+passes_clauses(ProbeScan *scan, TupleTableSlot *row, SketchRowVerdict verdict)
 {
 	ExprContext *context = scan->base.ss.ps.ps_ExprContext;
 
@@ -169,7 +169,7 @@ next_row(ScanState *node)
 		if (unlikely(heap->rs_cblock != scan->block))
 			enter_page(scan, heap);
 
-		SketchVerdict verdict =
+		SketchRowVerdict verdict =
 			scan->has_verdicts ? scan->probe.verdicts[heap->rs_cindex] : SKETCH_UNDECIDED;
 
 		if (verdict != SKETCH_FAILS && passes_clauses(scan, row, verdict))
@@ -226,7 +226,7 @@ execute_scan(CustomScanState *node)
 
 	if (scan->columns == NULL || !can_skip(scan) || !step_to_passed_row(scan, heap))
 		return project_next_row(&node->ss);
-	sketch_copy_columns(scan->columns, heap, state->ps_ResultTupleSlot);
+	sketch_copy_from_page(scan->columns, heap, state->ps_ResultTupleSlot);
 	return state->ps_ResultTupleSlot;
 }
 

@@ -130,10 +130,10 @@ make_step(const FuncExpr *call)
 	return step;
 }
 
-SketchBucket *
+SketchBucketing *
 sketch_bucket_recognize(Expr *expression)
 {
-	SketchBucket *bucket = palloc0(sizeof(SketchBucket));
+	SketchBucketing *bucket = palloc0(sizeof(SketchBucketing));
 
 	bucket->type = getBaseType(exprType((Node *) expression));
 	if (bucket->type != DATEOID && bucket->type != TIMESTAMPOID && bucket->type != TIMESTAMPTZOID)
@@ -160,13 +160,13 @@ sketch_bucket_recognize(Expr *expression)
 }
 
 bool
-sketch_bucket_can_compute(const SketchBucket *bucket, int64 time)
+sketch_bucket_can_compute(const SketchBucketing *bucket, int64 time)
 {
 	return is_in_range(bucket->column_type, time) || is_infinite(bucket->column_type, time);
 }
 
 int64
-sketch_bucket_of(const SketchBucket *bucket, int64 time)
+sketch_bucket_of(const SketchBucketing *bucket, int64 time)
 {
 	LOCAL_FCINFO(call, MAX_ARGUMENTS);
 	Datum value = sketch_time_to_datum(bucket->column_type, time);
@@ -187,7 +187,7 @@ sketch_bucket_of(const SketchBucket *bucket, int64 time)
 }
 
 int64
-sketch_bucket_start(const SketchBucket *bucket, int64 value)
+sketch_bucket_first_time(const SketchBucketing *bucket, int64 value)
 {
 	Oid type = bucket->column_type;
 	int64 before = EARLIEST_DAY * day_length(type);
@@ -218,7 +218,7 @@ offset_of_zone(Datum zone, int64 time)
 
 /* How far past an edge the times of its bucket may lie. */
 static int64
-margin_at(const SketchBucket *bucket, int64 edge)
+margin_at(const SketchBucketing *bucket, int64 edge)
 {
 	int64 instant = edge * (USECS_PER_DAY / day_length(bucket->column_type));
 	int64 reach = CLOCK_CHANGE_DAYS * USECS_PER_DAY;
@@ -238,7 +238,7 @@ margin_at(const SketchBucket *bucket, int64 edge)
 
 /* Moves an edge outwards as far as it must go, to the future or to the past. */
 static int64
-widen(const SketchBucket *bucket, int64 edge, bool to_future, bool *is_exact)
+widen(const SketchBucketing *bucket, int64 edge, bool to_future, bool *is_exact)
 {
 	Oid type = bucket->column_type;
 
@@ -254,17 +254,17 @@ widen(const SketchBucket *bucket, int64 edge, bool to_future, bool *is_exact)
 	return to_future ? edge + margin : edge - margin;
 }
 
-SketchSpan
-sketch_bucket_span(const SketchBucket *bucket, int64 least, int64 greatest)
+SketchTimeSpan
+sketch_bucket_span(const SketchBucketing *bucket, int64 least, int64 greatest)
 {
 	Oid type = bucket->column_type;
-	SketchSpan span = {infinity(type, least > 0), infinity(type, greatest > 0), true};
+	SketchTimeSpan span = {infinity(type, least > 0), infinity(type, greatest > 0), true};
 
 	if (!is_infinite(bucket->type, least))
-		span.first = widen(bucket, sketch_bucket_start(bucket, least), false, &span.is_exact);
+		span.first = widen(bucket, sketch_bucket_first_time(bucket, least), false, &span.is_exact);
 	if (!is_infinite(bucket->type, greatest))
 	{
-		int64 next = sketch_bucket_start(bucket, greatest + 1);
+		int64 next = sketch_bucket_first_time(bucket, greatest + 1);
 
 		span.last = widen(bucket, is_infinite(type, next) ? next : next - 1, true, &span.is_exact);
 	}
@@ -272,16 +272,16 @@ sketch_bucket_span(const SketchBucket *bucket, int64 least, int64 greatest)
 }
 
 static bool
-is_edge(const SketchBucket *bucket, int64 value, int64 inside, int64 outside)
+is_edge(const SketchBucketing *bucket, int64 value, int64 inside, int64 outside)
 {
 	return is_in_range(bucket->column_type, inside) && is_in_range(bucket->column_type, outside) &&
 		   sketch_bucket_of(bucket, inside) == value &&
 		   sketch_bucket_of(bucket, outside) != value && margin_at(bucket, inside) == 0;
 }
 
-SketchSpan
-sketch_bucket_span_like(const SketchBucket *bucket, int64 value, int64 known_value,
-						SketchSpan known)
+SketchTimeSpan
+sketch_bucket_span_like(const SketchBucketing *bucket, int64 value, int64 known_value,
+						SketchTimeSpan known)
 {
 	if (known.is_exact && is_in_range(bucket->type, value) &&
 		is_in_range(bucket->type, known_value))
@@ -290,7 +290,7 @@ sketch_bucket_span_like(const SketchBucket *bucket, int64 value, int64 known_val
 		int64 value_day = day_length(bucket->type);
 		int64 shift = time_day >= value_day ? (value - known_value) * (time_day / value_day)
 											: (value - known_value) / value_day;
-		SketchSpan guess = {known.first + shift, known.last + shift, true};
+		SketchTimeSpan guess = {known.first + shift, known.last + shift, true};
 
 		if (is_edge(bucket, value, guess.first, guess.first - 1) &&
 			is_edge(bucket, value, guess.last, guess.last + 1))

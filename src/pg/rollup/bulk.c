@@ -21,7 +21,7 @@
 /* Judging a bucket takes about as long as logging this many rows. */
 #define RUN_ROWS 500
 
-static const SketchSpan no_times = {.first = PG_INT64_MAX, .last = PG_INT64_MIN};
+static const SketchTimeSpan no_times = {.first = PG_INT64_MAX, .last = PG_INT64_MIN};
 
 struct SketchBulkLoad
 {
@@ -30,10 +30,10 @@ struct SketchBulkLoad
 	const SketchRollup *rollup;
 	SubTransactionId subtransaction;
 
-	SketchSpan run; /* the times of the last run_rows rows */
+	SketchTimeSpan run; /* the times of the last run_rows rows */
 	int run_rows;
-	SketchSpan judged; /* the times of the last bucket that had a whole run */
-	bool is_marked;	   /* whether that bucket is */
+	SketchTimeSpan judged; /* the times of the last bucket that had a whole run */
+	bool is_marked;		   /* whether that bucket is */
 	int64 unlogged_rows;
 };
 
@@ -96,7 +96,7 @@ static void
 judge_run(SketchBulkLoad *load, Oid table)
 {
 	const SketchRollup *rollup = load->rollup;
-	const SketchBucket *bucket = rollup->definition->bucket;
+	const SketchBucketing *bucket = rollup->definition->bucket;
 	int64 value = sketch_bucket_of(bucket, load->run.first);
 	Datum unit = sketch_time_to_datum(bucket->type, value);
 

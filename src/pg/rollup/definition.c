@@ -89,7 +89,7 @@ collect_measures(Node *node, List **measures)
 static int
 rank_as_unit(Expr *key, const SortGroupClause *grouping)
 {
-	const SketchBucket *bucket = sketch_bucket_recognize(key);
+	const SketchBucketing *bucket = sketch_bucket_recognize(key);
 	Oid type = exprType((Node *) key);
 
 	if (bucket != NULL)

@@ -31,7 +31,7 @@ typedef struct SketchDefinition
 	 * their account.  With no unit, a changed row marks every group.
 	 */
 	bool has_unit;
-	SketchBucket *bucket; /* NULL if there is none */
+	SketchBucketing *bucket; /* NULL if there is none */
 
 	/* These let the planner see at once that most queries cannot be answered. */
 	Bitmapset *grouped_numbers; /* of the columns in the keys and WHERE */

@@ -38,10 +38,10 @@ count_bytes(const SketchRollup *rollup)
 
 /* The first instant that is not frozen.  The session's zone places dates and plain timestamps. */
 static Datum
-frozen_before(const SketchBucket *bucket, int64 horizon)
+frozen_before(const SketchBucketing *bucket, int64 horizon)
 {
 	Oid type = bucket->column_type;
-	Datum start = sketch_time_to_datum(type, sketch_bucket_start(bucket, horizon));
+	Datum start = sketch_time_to_datum(type, sketch_bucket_first_time(bucket, horizon));
 
 	if (type == TIMESTAMPTZOID)
 		return start;

@@ -68,7 +68,7 @@ sketch_group_names(const SketchDefinition *definition)
 List *
 sketch_table_columns(const SketchDefinition *definition, SketchPart table)
 {
-	const SketchBucket *bucket = definition->bucket;
+	const SketchBucketing *bucket = definition->bucket;
 	SketchColumn *unit = plain_column("unit", bucket != NULL ? bucket->type : BOOLOID);
 
 	switch (table)

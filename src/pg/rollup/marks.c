@@ -66,7 +66,7 @@ compare_units(const void *a, const void *b, void *argument)
 static bool
 is_frozen(const SketchMarks *marks, Datum unit)
 {
-	const SketchBucket *bucket = marks->rollup->definition->bucket;
+	const SketchBucketing *bucket = marks->rollup->definition->bucket;
 
 	return bucket != NULL && sketch_time_from_datum(bucket->type, unit) < marks->horizon;
 }
@@ -210,13 +210,13 @@ membership_text(const SketchMarks *marks, const char *unit)
 static char *
 range_text(const SketchMarks *marks, const char *column, const char *unit)
 {
-	const SketchBucket *bucket = marks->rollup->definition->bucket;
+	const SketchBucketing *bucket = marks->rollup->definition->bucket;
 	int64 least =
 		marks->everything ? marks->horizon : sketch_time_from_datum(bucket->type, marks->units[0]);
 	int64 greatest = marks->everything
 						 ? least
 						 : sketch_time_from_datum(bucket->type, marks->units[marks->count - 1]);
-	SketchSpan span = sketch_bucket_span(bucket, least, greatest);
+	SketchTimeSpan span = sketch_bucket_span(bucket, least, greatest);
 	Oid type = bucket->column_type;
 	char *text =
 		psprintf("%s >= %s", column, sketch_literal(type, sketch_time_to_datum(type, span.first)));

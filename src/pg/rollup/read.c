@@ -127,7 +127,7 @@ sketch_sql_rollup_is_current(PG_FUNCTION_ARGS)
 		fcinfo->flinfo->fn_extra = (void *) find_reading_of_scan(fcinfo);
 
 	const SketchMarks *marks = &((const Reading *) fcinfo->flinfo->fn_extra)->marks;
-	const SketchBucket *bucket = marks->rollup->definition->bucket;
+	const SketchBucketing *bucket = marks->rollup->definition->bucket;
 	Datum unit = PG_GETARG_DATUM(1);
 
 	if (sketch_marks_are_empty(marks))
@@ -154,7 +154,7 @@ sketch_sql_rollup_compute(PG_FUNCTION_ARGS)
 {
 	Oid groups = get_typ_typrelid(get_fn_expr_argtype(fcinfo->flinfo, 0));
 	const SketchRollup *rollup = sketch_rollup_with_part(groups);
-	const SketchBucket *bucket = rollup->definition->bucket;
+	const SketchBucketing *bucket = rollup->definition->bucket;
 	const char *method = PG_ARGISNULL(1) ? "" : text_to_cstring(PG_GETARG_TEXT_PP(1));
 	bool is_one_bucket = strcmp(method, "each") == 0;
 	TupleDesc shape;

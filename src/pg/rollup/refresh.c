@@ -242,7 +242,7 @@ sketch_sql_rollup_rebuild(PG_FUNCTION_ARGS)
 static int64
 horizon_at(const SketchRollup *rollup, Oid view, Datum before)
 {
-	const SketchBucket *bucket = rollup->definition->bucket;
+	const SketchBucketing *bucket = rollup->definition->bucket;
 
 	if (bucket == NULL)
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),

@@ -171,7 +171,7 @@ static bool
 mark_row(Writer *writer, const NullableDatum *first)
 {
 	const SketchDefinition *definition = writer->rollup->definition;
-	const SketchBucket *bucket = definition->bucket;
+	const SketchBucketing *bucket = definition->bucket;
 
 	if (!writer->knows_horizon)
 		writer->horizon = sketch_hold_horizon(writer->rollup);
@@ -233,7 +233,7 @@ log_row(const Writer *writer, const NullableDatum *row)
 static bool
 needs_log(Writer *writer, const NullableDatum *first)
 {
-	const SketchBucket *bucket = writer->rollup->definition->bucket;
+	const SketchBucketing *bucket = writer->rollup->definition->bucket;
 
 	if (bucket == NULL || first->isnull)
 		return true;

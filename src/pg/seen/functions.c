@@ -19,7 +19,7 @@
 #include "core/base/sort.h"
 #include "pg/seen/add.h"
 #include "pg/seen/count.h"
-#include "pg/seen/elements.h"
+#include "pg/seen/hashed_elements.h"
 #include "pg/seen/pack.h"
 #include "pg/seen/reader.h"
 
@@ -102,7 +102,7 @@ position_of(const uint64_t *words, size_t count, uint64_t word)
 
 /* The array of the first element that has each of the added fingerprints. */
 static Datum
-added_elements(SketchElements *elements, int bits, const uint64_t *added, size_t count)
+added_elements(SketchHashedElements *elements, int bits, const uint64_t *added, size_t count)
 {
 	bool *given = palloc0(count);
 	int kept = 0;
@@ -126,7 +126,8 @@ PG_FUNCTION_INFO_V1(sketch_sql_seen_add_array);
 Datum
 sketch_sql_seen_add_array(PG_FUNCTION_ARGS)
 {
-	SketchElements elements = sketch_elements_of(fcinfo, 1, PG_GETARG_DATUM(1), &sketch_seen_type);
+	SketchHashedElements elements =
+		sketch_hash_elements(fcinfo, 1, PG_GETARG_DATUM(1), &sketch_seen_type);
 	uint64_t *fingerprints = sketch_alloc(elements.count * sizeof(uint64_t));
 	size_t added = 0;
 	SketchSeen set;

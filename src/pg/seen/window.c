@@ -11,7 +11,7 @@
 #include "windowapi.h"
 
 #include "core/bloom/bloom_running.h"
-#include "pg/seen/elements.h"
+#include "pg/seen/hashed_elements.h"
 
 #define PARAMETERS 2
 
@@ -182,7 +182,7 @@ sketch_sql_bloom_seen_share(PG_FUNCTION_ARGS)
 	if (isnull)
 		PG_RETURN_NULL();
 
-	SketchElements elements = sketch_elements_of(fcinfo, 0, array, &sketch_bloom_type);
+	SketchHashedElements elements = sketch_hash_elements(fcinfo, 0, array, &sketch_bloom_type);
 	int unseen = 0;
 
 	/* NULL would make "WHERE share < 0.5" drop a row of which nothing was seen. */

@@ -45,7 +45,7 @@ typedef struct SimilarityJoin
 	int outer_columns;
 	int current; /* the row of the block that is being matched */
 
-	SketchSpill *spill; /* NULL unless there is more than one batch */
+	SketchJoinSpill *spill; /* NULL unless there is more than one batch */
 } SimilarityJoin;
 
 static const CustomScan *
@@ -145,7 +145,7 @@ static bool
 next_block(SimilarityJoin *join)
 {
 	while (!sketch_outer_read_block(&join->outer))
-		if (join->spill == NULL || !sketch_spill_next_pass(join->spill))
+		if (join->spill == NULL || !sketch_join_spill_next_pass(join->spill))
 			return false;
 	announce_block(join);
 	return true;
@@ -160,7 +160,7 @@ start_join(SimilarityJoin *join)
 	load_first_batch(join);
 	if (!join->inner.is_last_batch)
 	{
-		join->spill = sketch_spill_start(&join->outer, &join->inner, returns_unmatched(join));
+		join->spill = sketch_join_spill_start(&join->outer, &join->inner, returns_unmatched(join));
 		return next_block(join);
 	}
 	announce_block(join);
@@ -300,7 +300,7 @@ static void
 forget_outer_rows(SimilarityJoin *join)
 {
 	if (join->spill != NULL)
-		sketch_spill_end(join->spill);
+		sketch_join_spill_end(join->spill);
 	join->spill = NULL;
 	join->outer.side.input_ended = false;
 }

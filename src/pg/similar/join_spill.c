@@ -38,7 +38,7 @@ typedef struct Partition
 	SketchRowSpool outer;
 } Partition;
 
-struct SketchSpill
+struct SketchJoinSpill
 {
 	SketchOuter *outer;
 	SketchInner *inner;
@@ -65,7 +65,7 @@ join_memory(void)
 }
 
 static void
-open_spool(SketchSpill *spill, SketchRowSpool *spool, size_t memory)
+open_spool(SketchJoinSpill *spill, SketchRowSpool *spool, size_t memory)
 {
 	MemoryContext caller = MemoryContextSwitchTo(spill->memory);
 
@@ -74,27 +74,27 @@ open_spool(SketchSpill *spill, SketchRowSpool *spool, size_t memory)
 }
 
 static void
-open_whole(SketchSpill *spill, SketchRowSpool *spool)
+open_whole(SketchJoinSpill *spill, SketchRowSpool *spool)
 {
 	open_spool(spill, spool, sketch_spool_share(join_memory() / BUFFER_SHARE, 8));
 }
 
 static bool
-is_odd(const SketchSpill *spill, const SketchJoinRow *row)
+is_odd(const SketchJoinSpill *spill, const SketchJoinRow *row)
 {
 	return !sketch_inner_matches_nothing(spill->inner, &row->signature) &&
 		   !sketch_is_searchable(&spill->header, &row->signature);
 }
 
 static void
-put_outer_row(SketchSpill *spill, const SketchJoinRow *row)
+put_outer_row(SketchJoinSpill *spill, const SketchJoinRow *row)
 {
 	spill->has_odd_outer_rows |= is_odd(spill, row);
 	sketch_row_spool_put(&spill->whole.outer, row);
 }
 
 static void
-spool_outer_rows(SketchSpill *spill, uint64 most)
+spool_outer_rows(SketchJoinSpill *spill, uint64 most)
 {
 	SketchJoinRow row;
 
@@ -103,7 +103,7 @@ spool_outer_rows(SketchSpill *spill, uint64 most)
 }
 
 static void
-spool_inner_rows(SketchSpill *spill)
+spool_inner_rows(SketchJoinSpill *spill)
 {
 	SketchInner *inner = spill->inner;
 	SketchJoinRow row;
@@ -120,7 +120,7 @@ spool_inner_rows(SketchSpill *spill)
 }
 
 static bool
-are_twins(const SketchSpill *spill, const SketchJoinRow *inner, const SketchJoinRow *outer)
+are_twins(const SketchJoinSpill *spill, const SketchJoinRow *inner, const SketchJoinRow *outer)
 {
 	return sketch_is_searchable(&spill->header, &outer->signature) &&
 		   memcmp(inner->signature.body, outer->signature.body, spill->header.length) == 0;
@@ -131,7 +131,7 @@ are_twins(const SketchSpill *spill, const SketchJoinRow *inner, const SketchJoin
  * bit for each outer row that repeats the next inner one, its twin, and counts those.
  */
 static uint32
-find_twins(SketchSpill *spill, uint8 *has_twin)
+find_twins(SketchJoinSpill *spill, uint8 *has_twin)
 {
 	Partition *whole = &spill->whole;
 	const SketchType *type = spill->header.type;
@@ -155,8 +155,8 @@ find_twins(SketchSpill *spill, uint8 *has_twin)
 
 /* Adds the first count rows of a spool that have no bit in skipped, which may be NULL. */
 static void
-add_to_islands(const SketchSpill *spill, SketchRowSpool *spool, uint32 count, const uint8 *skipped,
-			   SketchIslands *islands)
+add_to_islands(const SketchJoinSpill *spill, SketchRowSpool *spool, uint32 count,
+			   const uint8 *skipped, SketchIslands *islands)
 {
 	SketchJoinRow row;
 
@@ -177,7 +177,7 @@ add_to_islands(const SketchSpill *spill, SketchRowSpool *spool, uint32 count, co
  * An outer row that has a twin takes no part in the search, and gets its twin's label.
  */
 static uint32 *
-find_islands(SketchSpill *spill)
+find_islands(SketchJoinSpill *spill)
 {
 	Partition *whole = &spill->whole;
 	uint32 inner_rows = (uint32) whole->inner.count;
@@ -208,7 +208,7 @@ find_islands(SketchSpill *spill)
 
 /* Sets a bit for each island that has rows of both sides, and counts the inner ones. */
 static uint64
-mark_shared_islands(const SketchSpill *spill, const uint32 *labels, uint8 *shared)
+mark_shared_islands(const SketchJoinSpill *spill, const uint32 *labels, uint8 *shared)
 {
 	uint64 inner_rows = spill->whole.inner.count;
 	uint64 count = 0;
@@ -228,7 +228,7 @@ mark_shared_islands(const SketchSpill *spill, const uint32 *labels, uint8 *share
 }
 
 static void
-open_partitions(SketchSpill *spill, uint64 inner_rows)
+open_partitions(SketchJoinSpill *spill, uint64 inner_rows)
 {
 	double needed = 1 + floor(inner_rows / (PARTITION_FILL * spill->batch_rows));
 	double cached = Min(inner_rows / CACHED_ROWS, MOST_CACHED_PARTITIONS);
@@ -246,7 +246,7 @@ open_partitions(SketchSpill *spill, uint64 inner_rows)
 
 /* Sends each row of one side to its island's partition, unless it can give no result. */
 static void
-distribute(SketchSpill *spill, bool is_outer, const uint32 *labels, const uint8 *shared)
+distribute(SketchJoinSpill *spill, bool is_outer, const uint32 *labels, const uint8 *shared)
 {
 	SketchRowSpool *spool = is_outer ? &spill->whole.outer : &spill->whole.inner;
 	SketchJoinRow row;
@@ -267,7 +267,7 @@ distribute(SketchSpill *spill, bool is_outer, const uint32 *labels, const uint8 
 }
 
 static void
-make_partitions(SketchSpill *spill)
+make_partitions(SketchJoinSpill *spill)
 {
 	MemoryContext caller = MemoryContextSwitchTo(spill->memory);
 	uint64 inner_rows = spill->whole.inner.count;
@@ -293,13 +293,13 @@ close_partition(Partition *partition)
 }
 
 static void
-load_batch(SketchSpill *spill)
+load_batch(SketchJoinSpill *spill)
 {
 	sketch_inner_load(spill->inner, join_memory() - join_memory() / BUFFER_SHARE);
 }
 
 static void
-start_partition(SketchSpill *spill, Partition *partition)
+start_partition(SketchJoinSpill *spill, Partition *partition)
 {
 	spill->inner->side.spool = &partition->inner;
 	spill->inner->has_islands = partition != &spill->whole;
@@ -311,7 +311,7 @@ start_partition(SketchSpill *spill, Partition *partition)
 
 /* Completes the chunk of outer rows, and starts its first pass.  False if it has no rows. */
 static bool
-start_chunk(SketchSpill *spill)
+start_chunk(SketchJoinSpill *spill)
 {
 	uint64 inner_rows = spill->whole.inner.count;
 	uint64 affordable = Min(join_memory() / SKETCH_ISLANDS_ROW_BYTES, SKETCH_MAX_ROWS);
@@ -333,7 +333,7 @@ start_chunk(SketchSpill *spill)
 }
 
 static void
-end_chunk(SketchSpill *spill)
+end_chunk(SketchJoinSpill *spill)
 {
 	sketch_outer_switch(spill->outer, NULL);
 	for (int i = spill->partition; i < spill->partition_count; i++)
@@ -345,20 +345,20 @@ end_chunk(SketchSpill *spill)
 	spill->has_odd_outer_rows = false;
 }
 
-SketchSpill *
-sketch_spill_start(SketchOuter *outer, SketchInner *inner, bool returns_unmatched)
+SketchJoinSpill *
+sketch_join_spill_start(SketchOuter *outer, SketchInner *inner, bool returns_unmatched)
 {
 	MemoryContext memory = AllocSetContextCreate(MemoryContextGetParent(inner->memory),
 												 "sketch join spill", ALLOCSET_SMALL_SIZES);
-	SketchSpill *spill = MemoryContextAlloc(memory, sizeof(SketchSpill));
+	SketchJoinSpill *spill = MemoryContextAlloc(memory, sizeof(SketchJoinSpill));
 
-	*spill = (SketchSpill){.outer = outer,
-						   .inner = inner,
-						   .returns_unmatched = returns_unmatched,
-						   .memory = memory,
-						   .header = inner->batch.header,
-						   .metric = inner->batch.metric,
-						   .batch_rows = Max(inner->batch.count, 1)};
+	*spill = (SketchJoinSpill){.outer = outer,
+							   .inner = inner,
+							   .returns_unmatched = returns_unmatched,
+							   .memory = memory,
+							   .header = inner->batch.header,
+							   .metric = inner->batch.metric,
+							   .batch_rows = Max(inner->batch.count, 1)};
 	open_whole(spill, &spill->whole.outer);
 	for (int i = 0; i < outer->count; i++)
 		put_outer_row(spill, &outer->rows[i]);
@@ -377,7 +377,7 @@ sketch_spill_start(SketchOuter *outer, SketchInner *inner, bool returns_unmatche
 }
 
 bool
-sketch_spill_next_pass(SketchSpill *spill)
+sketch_join_spill_next_pass(SketchJoinSpill *spill)
 {
 	SketchInner *inner = spill->inner;
 
@@ -399,7 +399,7 @@ sketch_spill_next_pass(SketchSpill *spill)
 }
 
 void
-sketch_spill_end(SketchSpill *spill)
+sketch_join_spill_end(SketchJoinSpill *spill)
 {
 	end_chunk(spill);
 	close_partition(&spill->whole);

@@ -1,19 +1,19 @@
 /*
- * elements.c
+ * hashed_elements.c
  *	  Hashes every element of an array.
  */
-#include "pg/seen/elements.h"
+#include "pg/seen/hashed_elements.h"
 
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/lsyscache.h"
 
-SketchElements
-sketch_elements_of(FunctionCallInfo fcinfo, int argno, Datum array, const SketchType *type)
+SketchHashedElements
+sketch_hash_elements(FunctionCallInfo fcinfo, int argno, Datum array, const SketchType *type)
 {
 	SketchKeyer *keyer = &sketch_site(fcinfo)->keyer;
 	ArrayType *flat = DatumGetArrayTypeP(array);
-	SketchElements elements = {.type = ARR_ELEMTYPE(flat)};
+	SketchHashedElements elements = {.type = ARR_ELEMTYPE(flat)};
 	bool *nulls;
 	int count;
 

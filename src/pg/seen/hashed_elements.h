@@ -1,14 +1,14 @@
 /*
- * elements.h
+ * hashed_elements.h
  *	  The elements of an array argument, with their hashes.
  */
-#ifndef SKETCH_PG_SEEN_ELEMENTS_H
-#define SKETCH_PG_SEEN_ELEMENTS_H
+#ifndef SKETCH_PG_SEEN_HASHED_ELEMENTS_H
+#define SKETCH_PG_SEEN_HASHED_ELEMENTS_H
 
 #include "pg/generic/call.h"
 
 /* The elements that are not NULL, in storage order, in the current memory context. */
-typedef struct SketchElements
+typedef struct SketchHashedElements
 {
 	int count;
 	Datum *datums;
@@ -20,10 +20,10 @@ typedef struct SketchElements
 	int16 length;
 	bool by_value;
 	char alignment;
-} SketchElements;
+} SketchHashedElements;
 
 /* array is the value of that argument.  An error for mixed kinds names the type of sketch. */
-extern SketchElements sketch_elements_of(FunctionCallInfo fcinfo, int argno, Datum array,
-										 const SketchType *type);
+extern SketchHashedElements sketch_hash_elements(FunctionCallInfo fcinfo, int argno, Datum array,
+												 const SketchType *type);
 
-#endif /* SKETCH_PG_SEEN_ELEMENTS_H */
+#endif /* SKETCH_PG_SEEN_HASHED_ELEMENTS_H */
