@@ -71,7 +71,8 @@ def method(server: str, versions: dict[str, str], arguments: argparse.Namespace)
         f"- Peers: {', '.join(f'{name} ' + versions.get(name, 'absent') for name in names)}\n"
         f"- Medians of at least {arguments.repeats} rounds\n"
         f"- {arguments.scale:g} times the sizes in the titles\n"
-        "- A ratio is the median of the ratios within each round\n"
+        "- A ratio is the median of the ratios within each round, with its 95% margin\n"
+        "- Times are the backend's CPU time, or else wall time for workers, clients and writes\n"
         "- One process and JIT off, unless stated; the floor is the same query with count(x)\n"
     )
 

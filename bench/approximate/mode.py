@@ -1,7 +1,7 @@
 """The approximate mode: the same SQL, with the setting off and on."""
 
 from harness.cases import ONE_WORKER
-from harness.measures import TIME, plan_nodes
+from harness.measures import TIME, WALL_TIME, plan_nodes
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.peers import EXACT
 
@@ -29,7 +29,7 @@ def by_site(name: str, title: str, aggregate: str, times_faster: float) -> Workl
     return Workload(
         name,
         f"{title} in 100 groups of 10 million rows, in the approximate mode",
-        TIME,
+        WALL_TIME,
         [
             Case(EXACT, sql, [REQUESTS], EXACT, plan="GroupAggregate"),
             Case("sketch", sql, [REQUESTS], settings=ON, plan="HashAggregate"),

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from harness.cases import FLOOR, ONE_WORKER, grouped, hashed, scan
-from harness.measures import MEMORY, TIME
-from harness.model import Case, Target, Workload
+from harness.measures import MEMORY, TIME, WALL_TIME
+from harness.model import Case, Table, Target, Workload
 from harness.peers import COUNTERS, EXACT, POSTGRESQL_HLL, Counter
 from harness.tables import FEWER_NUMBERS, NUMBERS, URLS
 
@@ -20,6 +20,9 @@ BUILDS = {
 }
 
 GROUP_BUILDS = BUILDS | {"bloom": "bloom_add_agg(x)"}
+
+# Stored as text, since a cast would raise the floor and so flatter the ratio.
+DIGITS = Table("digits", "SELECT x::text, g FROM numbers", [NUMBERS])
 
 OTHER_SETS = ["cms", "bloom", "minhash"]
 
@@ -81,8 +84,8 @@ WORKLOADS = [
         "200,000 groups of 50 text keys",
         TIME,
         [
-            grouped("floor", "count(x::text)", NUMBERS),
-            *(grouped(kind, f"{kind}_add_agg(x::text)", NUMBERS) for kind in ["hll", "topk"]),
+            grouped("floor", "count(x)", DIGITS),
+            *(grouped(kind, BUILDS[kind], DIGITS) for kind in ["hll", "topk"]),
         ],
         [Target("hll", FLOOR, at_most=1.3), Target("topk", FLOOR, at_most=1.7)],
     ),
@@ -100,7 +103,7 @@ WORKLOADS = [
     Workload(
         "parallel",
         "Leader and one worker against one process, on 10 million rows",
-        TIME,
+        WALL_TIME,
         [case for kind in BUILDS for case in parallel(kind)],
         [Target(f"{kind}, with a worker", [kind], times_faster=1.6) for kind in BUILDS],
     ),

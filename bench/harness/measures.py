@@ -1,5 +1,6 @@
 """The ways to turn a statement into a number."""
 
+import ctypes
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -25,6 +26,16 @@ def elapsed(db: Connection, sql: str) -> float:
     return time.perf_counter() - start
 
 
+def cpu_time(db: Connection, sql: str) -> float:
+    """The time of the backend alone, so it leaves out waiting, and any parallel worker."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(db.info.backend_pid, ctypes.byref(clock)):
+        raise OSError(error, "cannot read the backend's CPU clock")
+    start = time.clock_gettime(clock.value)
+    db.execute(sql)
+    return time.clock_gettime(clock.value) - start
+
+
 def wal_written(db: Connection, sql: str) -> float:
     position = "SELECT pg_current_wal_insert_lsn() - '0/0'"
     start = scalar(db, position)
@@ -45,7 +56,8 @@ def hash_aggregate_memory(db: Connection, sql: str) -> float:
     return float(node["Peak Memory Usage"] * 1024)
 
 
-TIME = Measure("seconds", elapsed)
+TIME = Measure("seconds", cpu_time)
+WALL_TIME = Measure("seconds", elapsed)  # for work with workers, clients or writes
 WAL = Measure("bytes", wal_written)
 BUFFERS = Measure("buffers", buffers_touched, varies=False)
 MEMORY = Measure("bytes", hash_aggregate_memory, varies=False)

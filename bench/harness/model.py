@@ -1,5 +1,6 @@
 """What a workload is made of, and what running one gives."""
 
+import math
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -71,9 +72,18 @@ class Result:
     def median(self) -> float:
         return statistics.median(self.samples)
 
-    def ratio_to(self, other: "Result") -> float:
+    def ratios_to(self, other: "Result") -> list[float]:
         """Compares within each round, since a shared machine's speed drifts between them."""
-        return statistics.median(a / b for a, b in zip(self.samples, other.samples, strict=True))
+        return sorted(a / b for a, b in zip(self.samples, other.samples, strict=True))
+
+    def ratio_to(self, other: "Result") -> float:
+        return statistics.median(self.ratios_to(other))
+
+    def margin_to(self, other: "Result") -> float:
+        """Half the 95% interval of that median, as a share of it, by the sign test."""
+        ratios = self.ratios_to(other)
+        outside = max(0, math.floor(len(ratios) / 2 - 0.98 * math.sqrt(len(ratios))))
+        return (ratios[-1 - outside] - ratios[outside]) / 2 / statistics.median(ratios)
 
 
 @dataclass(frozen=True)
@@ -81,3 +91,21 @@ class Run:
     workload: Workload
     jit: bool
     results: dict[str, Result]
+
+    def rivals(self, target: Target) -> list[Result]:
+        """Those of a target's other cases that ran, the least first."""
+        ran = [r for name, r in self.results.items() if name in target.others and r.samples]
+        return sorted(ran, key=lambda result: result.median)
+
+    def widest_margin(self) -> float:
+        """Of the ratios that have a limit to meet."""
+        return max(
+            (
+                own.margin_to(best)
+                for target in self.workload.targets
+                if target.at_most or target.times_faster
+                if (own := self.results.get(target.case)) and own.samples
+                for best in self.rivals(target)[:1]
+            ),
+            default=0,
+        )

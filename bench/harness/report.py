@@ -6,7 +6,7 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from harness.accuracy import Point
-from harness.model import Run, Target
+from harness.model import Result, Run, Target
 
 PREFIXES: dict[str, list[tuple[float, str]]] = {
     "seconds": [(1, "s"), (1e-3, "ms"), (1e-6, "µs")],
@@ -25,6 +25,10 @@ def unit_of(run: Run) -> str:
     return run.workload.measure.unit + (f" per {run.workload.per[0]}" if run.workload.per else "")
 
 
+def margin(result: Result, other: Result) -> str:
+    return f" (±{result.margin_to(other):.0%})" if len(result.samples) > 1 else ""
+
+
 def judge(run: Run, target: Target) -> tuple[str, str, str]:
     """What was found, what was wanted, and the verdict."""
     own = run.results[target.case]
@@ -33,10 +37,10 @@ def judge(run: Run, target: Target) -> tuple[str, str, str]:
         wanted = f"at most {quantity(target.at_most, run.workload.measure.unit)}"
         return "", wanted, "met" if own.median <= target.at_most else "missed"
 
-    others = [r for name, r in run.results.items() if name in target.others and r.samples]
+    others = run.rivals(target)
     if not others:
         return "", "", "nothing to compare with"
-    best = min(others, key=lambda result: result.median)
+    best = others[0]
     caveat = "" if len(others) == len(target.others) else ", of those that ran"
 
     if target.points_above is not None:
@@ -45,11 +49,11 @@ def judge(run: Run, target: Target) -> tuple[str, str, str]:
         wanted, met = f"at least {target.points_above:g}", points >= target.points_above
     elif target.times_faster is not None:
         ratio = best.ratio_to(own)
-        found = f"{ratio:.2f} × as fast as {best.case.name}"
+        found = f"{ratio:.2f}{margin(best, own)} × as fast as {best.case.name}"
         wanted, met = f"at least {target.times_faster:g}", ratio >= target.times_faster
     else:
         ratio = own.ratio_to(best)
-        found = f"{ratio:.2f} × {best.case.name}"
+        found = f"{ratio:.2f}{margin(own, best)} × {best.case.name}"
         if target.at_most is None:
             return found, "", ""
         wanted, met = f"at most {target.at_most:g}", ratio <= target.at_most

@@ -19,7 +19,11 @@ PREWARM = """SELECT pg_prewarm(oid) FROM pg_class WHERE relkind IN ('r', 'i', 't
 
 # A quick workload is the most easily disturbed, so it gets more rounds while they are cheap.
 CHEAP_SECONDS = 8
-MOST_ROUNDS = 25
+MOST_ROUNDS = 41
+
+# Rounds go on for longer while a ratio is less sure than this. Two runs then agree within 5%.
+SETTLED_MARGIN = 0.03
+PATIENT_SECONDS = 60
 
 
 def connect() -> Connection:
@@ -76,16 +80,18 @@ class Runner:
             raise ValueError(f"its plan has no {case.plan}")
         return (case.measure or workload.measure).take(db, sql)
 
-    def rounds(self, workload: Workload) -> Iterator[int]:
-        deadline = time.monotonic() + CHEAP_SECONDS
-        for turn in range(max(self.repeats, MOST_ROUNDS) if workload.measure.varies else 1):
-            if turn >= self.repeats and time.monotonic() > deadline:
+    def rounds(self, run: Run) -> Iterator[int]:
+        start = time.monotonic()
+        for turn in range(max(self.repeats, MOST_ROUNDS) if run.workload.measure.varies else 1):
+            seconds = CHEAP_SECONDS if run.widest_margin() <= SETTLED_MARGIN else PATIENT_SECONDS
+            if turn >= self.repeats and time.monotonic() - start > seconds:
                 return
             yield turn
 
     def run(self, workload: Workload, cases: list[Case], jit: bool) -> Run:
         progress(f"{workload.name}{', JIT on' if jit else ''}")
         results = {case.name: Result(case) for case in cases}
+        run = Run(workload, jit, results)
         for result in results.values():
             if result.case.peer not in self.installed:
                 result.problem = "absent"
@@ -97,7 +103,7 @@ class Runner:
         with connect() as db, profiled(db, profile):
             db.execute("SELECT setseed(0)")
             progress("  ", end="")
-            for turn in self.rounds(workload):
+            for turn in self.rounds(run):
                 # Every other round goes backwards, so that no case always follows another.
                 for result in list(results.values())[:: -1 if turn % 2 else 1]:
                     if result.problem:
@@ -115,4 +121,4 @@ class Runner:
                 count = float(scalar(db, self.sized(workload.per[1])))
             for result in results.values():
                 result.samples = [sample / count for sample in result.samples]
-        return Run(workload, jit, results)
+        return run

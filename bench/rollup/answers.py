@@ -1,7 +1,7 @@
 """Unchanged SQL on a table, answered from its rollup."""
 
 from approximate.mode import ON, P95, USERS
-from harness.measures import TIME, elapsed, scalar
+from harness.measures import TIME, cpu_time, scalar
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.peers import EXACT
 from rollup.upkeep import FROM_TABLE, START, WHOLE, events, groups
@@ -42,7 +42,7 @@ def with_rows_waiting(db: Connection, sql: str) -> float:
     rows = events(f"{START} + interval '30 days'", ":rows / 100").replace(":rows", str(count))
     with db.transaction(force_rollback=True):
         db.execute(f"INSERT INTO hits {rows}")
-        seconds = elapsed(db, sql)
+        seconds = cpu_time(db, sql)
     db.execute("VACUUM hits, sketch_rollup_hits_hourly.log")
     return seconds
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from harness.cases import ONE_WORKER
-from harness.measures import TIME, elapsed, scalar
+from harness.measures import WALL_TIME, elapsed, scalar
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.runner import connect
 
@@ -173,7 +173,7 @@ WORKLOADS = [
     Workload(
         "rollup_copy",
         "COPY of a million events into a table with an index",
-        TIME,
+        WALL_TIME,
         [
             Case(name, f"COPY {table.name} FROM 'hits.txt'", [LOAD, table], measure=after(empty))
             for name, (table, empty) in (
@@ -186,7 +186,7 @@ WORKLOADS = [
     Workload(
         "rollup_inserts",
         "40,000 single-row inserts from 4 clients",
-        TIME,
+        WALL_TIME,
         [
             Case(
                 name,
@@ -211,7 +211,7 @@ WORKLOADS = [
     Workload(
         "rollup_read",
         "One day of an hourly rollup of 10 million events on 8 sites, just refreshed",
-        TIME,
+        WALL_TIME,
         [
             Case(f"{name}{side}", f"SELECT {columns} FROM {source} WHERE {ONE_DAY}", [SNAPSHOT])
             for name, columns in READS.items()
@@ -222,7 +222,7 @@ WORKLOADS = [
     Workload(
         "rollup_update",
         "A refresh after one old row of 10 million is updated",
-        TIME,
+        WALL_TIME,
         [
             Case(
                 "rollup",
@@ -252,7 +252,7 @@ WORKLOADS = [
     Workload(
         "rollup_refresh",
         "A refresh of 100,000 new rows",
-        TIME,
+        WALL_TIME,
         [
             append("1 million rows", TENTH),
             append("10 million rows", WHOLE),

@@ -3,7 +3,7 @@
 import statistics
 
 from harness import tables
-from harness.measures import elapsed
+from harness.measures import cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from similar.join import JOIN, TIME_ONCE
 
@@ -24,7 +24,7 @@ QUERIES = {
 
 
 def median_of_three(db: Connection, sql: str) -> float:
-    return statistics.median(elapsed(db, sql) for _ in range(3))
+    return statistics.median(cpu_time(db, sql) for _ in range(3))
 
 
 def growth(name: str, title: str, table: Table, *works: str) -> Workload:

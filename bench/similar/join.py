@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from harness import python_peer
-from harness.measures import SHARE, TIME, elapsed
+from harness.measures import SHARE, TIME, cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.peers import PYTHON
 from harness.tables import SIGNATURES, tenth_of
@@ -105,7 +105,7 @@ def short_records() -> Workload:
         counted(link("(SELECT * FROM leads WHERE id % 2000 = 1)", "people")),
         [LEADS, PEOPLE],
         settings=NO_JOIN,
-        measure=Measure("seconds", lambda db, sql: 2000 * elapsed(db, sql)),
+        measure=Measure("seconds", lambda db, sql: 2000 * cpu_time(db, sql)),
     )
     return Workload(
         "join_records",
@@ -128,7 +128,7 @@ def without(*indexes: str) -> Measure:
     def take(db: Connection, sql: str) -> float:
         with db.transaction(force_rollback=True):
             db.execute(f"DROP INDEX {', '.join(indexes)}")
-            return elapsed(db, sql)
+            return cpu_time(db, sql)
 
     return Measure("seconds", take)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.measures import SIZE, TIME, elapsed
+from harness.measures import SIZE, TIME, cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.tables import SIGNATURES
 
@@ -116,7 +116,7 @@ def searches(probes: str, plan: str = "", hidden: str = "") -> Measure:
                 db.execute(f"DROP INDEX IF EXISTS {hidden}")
             if plan not in str(db.execute(f"EXPLAIN {queries[0]}").fetchall()):
                 raise ValueError(f"its plan has no {plan}")
-            return elapsed(db, ";".join(queries))
+            return cpu_time(db, ";".join(queries))
 
     return Measure("seconds", take)
 
@@ -181,7 +181,7 @@ def builds(size: Size) -> Workload:
     return Workload(
         f"search_build_{size.name}",
         f"Building an index on {size.title} signatures",
-        Measure("seconds", elapsed, varies=False),
+        Measure("seconds", cpu_time, varies=False),
         cases,
         targets,
     )
