@@ -32,7 +32,9 @@ cell_at(const SketchRun *run, const uint8_t *entries, int64_t index)
 	return (int64_t) (sketch_load(end - 4, 4) >> (32 - 8 * run->key_width));
 }
 
-/* Looks for a cell among the NEIGHBOURS entries from first on, or, if it lies outside them, in all.
+/*
+ * Looks for a cell among the NEIGHBOURS entries from first on, or, if it lies
+ * outside them, in all.
  */
 static inline const uint8_t *
 find_entry(const SketchValue *value, const SketchRun *run, int64_t first, uint32_t cell)

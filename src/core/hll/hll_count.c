@@ -12,7 +12,9 @@
 #define RULED_OUT_ERRORS 5
 #define RULED_OUT_KEYS 2
 
-/* The keys that a list of this length is expected to lack, because they look the same as another.
+/*
+ * The keys that a list of this length is expected to lack, because they look the
+ * same as another.
  */
 static double
 lost_tokens(const SketchHllCounts *counts, double tokens)

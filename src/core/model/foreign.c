@@ -47,7 +47,9 @@ recognise_start(const uint8_t *bytes, size_t length)
 			return (SketchForeign){"what Redis's DUMP gives for a HyperLogLog", NULL,
 								   "Fetch it with GET, and pass that to hll_from_redis()."};
 
-	/* Byte 0 is the length of the header.  Theta uses its top bits too, but 64 to 127 are our tags.
+	/*
+	 * Byte 0 is the length of the header.  Theta uses its top bits too, but 64 to
+	 * 127 are our tags.
 	 */
 	if (bytes[0] % 64 >= 1 && bytes[0] % 64 <= 10 &&
 		(bytes[0] < 64 || (bytes[0] >= 128 && bytes[2] <= 4)) && bytes[1] >= 1 &&

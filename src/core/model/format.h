@@ -37,7 +37,9 @@ extern SketchStatus sketch_import(const SketchFormat *format, const uint8_t *byt
 extern SketchStatus sketch_export(const SketchFormat *format, const SketchValue *value,
 								  SketchBuffer *out);
 
-/* The one of a type's formats in which bytes are a whole, valid sketch; or NULL.  For errors only.
+/*
+ * The one of a type's formats in which bytes are a whole, valid sketch; or NULL.
+ * For errors only.
  */
 extern const SketchFormat *sketch_format_of(const SketchType *type, const uint8_t *bytes,
 											size_t length);

@@ -188,8 +188,7 @@ add_scattered(SketchBucket *first, uint16_t lead, uint16_t widening, SketchNarro
 		offsets->vectors[i] =
 			((offsets->vectors[i] + lead) >> widening) * (uint16_t) sizeof(SketchBucket);
 
-		/* Neighbours often go to one bucket, where one would wait for the other, so evens go first.
-		 */
+		/* Evens go first, since neighbours in one bucket would wait for each other. */
 #pragma GCC unroll 1
 	for (size_t odd = 0; odd < 2; odd++)
 #pragma GCC unroll 16

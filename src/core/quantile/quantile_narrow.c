@@ -169,7 +169,9 @@ sketch_narrow_take(SketchBlockReader *reader, uint64_t previous_count,
 	Parts gaps;
 	Parts counts;
 
-	/* Both are found before either is read, since a vector must wait for the stores of its bytes.
+	/*
+	 * Both are found before either is read, since a vector must wait for the
+	 * stores of its bytes.
 	 */
 	if (previous_count > MOST_PREVIOUS_COUNT || !find_parts(&ahead, MOST_GAP_K, &gaps))
 		return false;

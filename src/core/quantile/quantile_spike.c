@@ -43,7 +43,9 @@ count_at_density_of(const SketchHistogram *histogram, const SketchRankSpan *span
 					 sketch_last_place(sketch_code_bits(other.high)));
 }
 
-/* Returns false if the span holds no spike.  Otherwise finds how many of its values are not in it.
+/*
+ * Returns false if the span holds no spike.  Otherwise finds how many of its
+ * values are not in it.
  */
 static bool
 find_background(const SketchHistogram *histogram, const SketchRankSpan *span, double *background)

@@ -39,8 +39,10 @@ add_shingles(Sketch *sums, SketchShingler *shingler, const SketchRarity *rarity)
 
 	while ((count = sketch_shingler_hash(shingler, hashes, NULL)) > 0)
 	{
-		/* A shingle that the corpus lacks is as rare as any, and one that is everywhere still
-		 * votes. */
+		/*
+		 * A shingle that the corpus lacks is as rare as any, and one that is
+		 * everywhere still votes.
+		 */
 		for (size_t i = 0; i < count; i++)
 		{
 			uint64_t frequency = (uint64_t) rarity->frequency(rarity->source, hashes[i]);

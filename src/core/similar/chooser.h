@@ -66,7 +66,9 @@ extern double sketch_chooser_cost(SketchMetric metric, uint32_t rows, double pro
 extern void sketch_chooser_announce(SketchChooser *chooser, const uint8_t *const *probes,
 									int count);
 
-/* Chooses the method for a probe of the batch, and readies the buckets or the sweep that it needs.
+/*
+ * Chooses the method for a probe of the batch, and readies the buckets or the
+ * sweep that it needs.
  */
 extern SketchMethod sketch_chooser_start(SketchChooser *chooser, int probe);
 

@@ -49,7 +49,9 @@ sketch_spool_bytes(const SketchSpool *spool)
 	return SKETCH_MAX(spool->filed, spool->start + spool->length);
 }
 
-/* Adds a record for the caller to fill, before any is read.  The pointer lasts until the next call.
+/*
+ * Adds a record for the caller to fill, before any is read.  The pointer lasts
+ * until the next call.
  */
 static inline void *
 sketch_spool_extend(SketchSpool *spool, size_t length)
@@ -75,7 +77,9 @@ sketch_spool_peek(const SketchSpool *spool, uint64_t offset, size_t length)
 	return spool->buffer + (offset - spool->start);
 }
 
-/* Reads bytes that were written, fastest at rising offsets.  The pointer lasts until the next call.
+/*
+ * Reads bytes that were written, fastest at rising offsets.  The pointer lasts
+ * until the next call.
  */
 static inline const void *
 sketch_spool_at(SketchSpool *spool, uint64_t offset, size_t length)

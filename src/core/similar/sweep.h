@@ -23,7 +23,9 @@ extern double sketch_sweep_packing_cost(SketchMetric metric);
 /* The memory that a sweep of rows signatures takes at the least depth. */
 extern size_t sketch_sweep_least_bytes(SketchMetric metric, uint32_t rows);
 
-/* Packs the remaining rows in at most memory bytes, which is at least sketch_sweep_least_bytes().
+/*
+ * Packs the remaining rows in at most memory bytes, which is at least
+ * sketch_sweep_least_bytes().
  */
 extern SketchSweep *sketch_sweep_create(const SketchRows *rows, size_t memory);
 

@@ -18,7 +18,9 @@ extern SketchStatus sketch_theta_summary(const SketchValue *value, SketchThetaSu
 extern SketchStatus sketch_theta_decode(const SketchValue *value, uint64_t limit,
 										SketchThetaSample *sample);
 
-/* About how many of a body's bytes decoding reads for a limit, erring high.  length is all of them.
+/*
+ * About how many of a body's bytes decoding reads for a limit, erring high.
+ * length is all of them.
  */
 extern size_t sketch_theta_bytes_below(const SketchThetaSummary *summary, size_t length,
 									   uint64_t limit);

@@ -188,8 +188,10 @@ scan_function(void)
 	return sketch_rollup_function("scan", 2, (Oid[]){INTERNALOID, ANYOID});
 }
 
-/* The arguments of an entry that is our call, or else NIL.  No SQL can pass a value of type
- * internal. */
+/*
+ * The arguments of an entry that is our call, or else NIL.  No SQL can pass a
+ * value of type internal.
+ */
 static List *
 scan_arguments(const RangeTblEntry *entry)
 {

@@ -82,7 +82,9 @@ refuse_sketch_as_key(FunctionCallInfo fcinfo, const Sketch *sketch, const Sketch
 	if (bytes == NULL)
 		return;
 
-	/* A short key can pass for another system's sketch, so those that have keys like it are spared.
+	/*
+	 * A short key can pass for another system's sketch, so those that have keys
+	 * like it are spared.
 	 */
 	const SketchFormat *format =
 		sketch->kind != key->kind ? sketch_format_of(type, bytes, length) : NULL;

@@ -63,7 +63,9 @@ convert_input(const SketchType *type, bytea **input)
 	return SKETCH_OK;
 }
 
-/* Validates the input in full, and perhaps converts it.  Returns false if escontext took an error.
+/*
+ * Validates the input in full, and perhaps converts it.  Returns false if
+ * escontext took an error.
  */
 static bool
 check_input(const SketchType *type, bytea **input, int sqlstate, Node *escontext)

@@ -18,7 +18,9 @@ sketch_return_rows(FunctionCallInfo fcinfo, TupleDesc *shape)
 	if (get_call_result_type(fcinfo, NULL, shape) != TYPEFUNC_COMPOSITE)
 		elog(ERROR, "return type must be a row type");
 
-	/* A lateral call comes once a row, so only what the executor frees goes in the query's memory.
+	/*
+	 * A lateral call comes once a row, so only what the executor frees goes in the
+	 * query's memory.
 	 */
 	MemoryContext caller = MemoryContextSwitchTo(result->econtext->ecxt_per_query_memory);
 

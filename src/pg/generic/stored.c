@@ -120,7 +120,9 @@ open_by_slices(SketchStored *stored, const SketchType *type, struct varlena *toa
 	return &stored->value;
 }
 
-/* Reads a value that is not all in the cache: whole if that is as cheap, and otherwise by slices.
+/*
+ * Reads a value that is not all in the cache: whole if that is as cheap, and
+ * otherwise by slices.
  */
 static pg_noinline const SketchValue *
 open_uncached(SketchStored *stored, const SketchType *type, struct varlena *toasted,

@@ -80,7 +80,9 @@ sketch_sql_rollup_create(PG_FUNCTION_ARGS)
 		sketch_copy_history(rollup, history);
 	}
 
-	/* A snapshot from before the lock may lack rows that no trigger saw.  The refresh knows that.
+	/*
+	 * A snapshot from before the lock may lack rows that no trigger saw.  The
+	 * refresh knows that.
 	 */
 	sketch_note_upheaval(rollup, true);
 	if (populates)

@@ -69,7 +69,9 @@ type_contains(Oid type, Oid part)
 	return false;
 }
 
-/* Whether any part of an expression, other than a FILTER clause, has a value with the type in it.
+/*
+ * Whether any part of an expression, other than a FILTER clause, has a value with
+ * the type in it.
  */
 static bool
 has_value_of(Node *node, Oid *type)

@@ -7,7 +7,9 @@
 
 #include "pg/rollup/rollup.h"
 
-/* Call this while acting as the view's owner.  The tables start empty, and the view is unchanged.
+/*
+ * Call this while acting as the view's owner.  The tables start empty, and the
+ * view is unchanged.
  */
 extern const SketchRollup *sketch_create_objects(Oid view);
 

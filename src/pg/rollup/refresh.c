@@ -121,8 +121,10 @@ fail_old_snapshot(const SketchRollup *rollup)
 			errhint("Try again in a new transaction, or at READ COMMITTED."));
 }
 
-/* A transaction that keeps its snapshot may be behind a refresh, or behind marks that it would
- * freeze. */
+/*
+ * A transaction that keeps its snapshot may be behind a refresh, or behind marks
+ * that it would freeze.
+ */
 static void
 check_snapshot(const SketchRollup *rollup, const SketchRollupState *state, bool freezes)
 {
@@ -145,8 +147,10 @@ refresh_in_active_snapshot(const SketchRollup *rollup, int64 horizon)
 	{
 		check_snapshot(rollup, &state, horizon > state.horizon);
 
-		/* The snapshot is older than what made the rollup stale, so a later refresh must rebuild
-		 * it. */
+		/*
+		 * The snapshot is older than what made the rollup stale, so a later
+		 * refresh must rebuild it.
+		 */
 		if (state.stale_by_us)
 			return;
 	}

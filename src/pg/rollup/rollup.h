@@ -32,7 +32,9 @@
 /* The names of rollups' schemas and triggers start with this. */
 #define SKETCH_ROLLUP_PREFIX "sketch_rollup_"
 
-/* A trigger's name is its rollup's schema and an ending.  This one tells that the rollup is there.
+/*
+ * A trigger's name is its rollup's schema and an ending.  This one tells that the
+ * rollup is there.
  */
 #define SKETCH_INSERT_ENDING "_insert"
 

@@ -7,7 +7,9 @@
 
 #include "pg/rollup/rollup.h"
 
-/* Adds the present rollups to those that this transaction watches.  Returns whether there are any.
+/*
+ * Adds the present rollups to those that this transaction watches.  Returns
+ * whether there are any.
  */
 extern bool sketch_watch_rollups(void);
 

@@ -97,7 +97,9 @@ sketch_is_searchable(const SketchValue *header, const SketchValue *value)
 /* Whether a signature is NULL, or is empty and the limit leaves it similar to no other. */
 extern bool sketch_inner_matches_nothing(const SketchInner *inner, const SketchValue *value);
 
-/* Replaces the batch with the next rows that fit in memory bytes, to be searched at inner->limit.
+/*
+ * Replaces the batch with the next rows that fit in memory bytes, to be searched
+ * at inner->limit.
  */
 extern void sketch_inner_load(SketchInner *inner, size_t memory);
 

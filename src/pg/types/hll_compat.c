@@ -21,8 +21,10 @@
 SKETCH_BIND(sketch_sql_hll_classic_empty, sketch_call_empty, &sketch_classic_type);
 SKETCH_BIND(sketch_sql_hll_classic_add_step, sketch_call_add_step, &sketch_classic_type);
 
-/* The first argument.  An empty sketch of another kind takes the classic size that a hash would
- * give it. */
+/*
+ * The first argument.  An empty sketch of another kind takes the classic size that
+ * a hash would give it.
+ */
 static SketchValue
 classic_argument(FunctionCallInfo fcinfo, SketchReads reads)
 {

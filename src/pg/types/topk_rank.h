@@ -12,7 +12,9 @@
 /* How many items are listed if the caller does not say. */
 #define SKETCH_TOPK_DEFAULT_N 10
 
-/* Unless approx_top_k is given a capacity, it takes 100 times n, and at least the type's default.
+/*
+ * Unless approx_top_k is given a capacity, it takes 100 times n, and at least the
+ * type's default.
  */
 static inline SketchSize
 sketch_topk_capacity_for(int32 n)

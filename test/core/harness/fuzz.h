@@ -29,7 +29,9 @@ extern void fuzz_exchanged(const Exchanged *system, const uint8_t *input, size_t
 extern void make_exchanged(const Exchanged *system, SketchBuffer *input);
 extern void make_exchanged_values(const Exchanged *system, SketchBuffer *input);
 
-/* A maker of two frequencies, filters of shingles or weighted fingerprints: cms, bloom or simhash.
+/*
+ * A maker of two frequencies, filters of shingles or weighted fingerprints: cms,
+ * bloom or simhash.
  */
 extern void make_corpus_values(const SketchType *type, SketchBuffer *input);
 

@@ -140,7 +140,9 @@ words_of(const uint8_t *text, size_t length, SketchClass unit)
 	return words;
 }
 
-/* Between two other texts, the words of a text lead back to a part of it that has the same words.
+/*
+ * Between two other texts, the words of a text lead back to a part of it that has
+ * the same words.
  */
 static void
 words_lead_back_to_their_text(void)

@@ -30,8 +30,10 @@ extern void expect_reference_shingles(const SketchBuffer *words, SketchKind kind
 /* Expects sketch_winnow() to agree with searching each window afresh. */
 extern void expect_reference_winnowing(const SketchBuffer *words, SketchKind kind, size_t span);
 
-/* Expects the shingles whose hashes are at most limit to cover whole characters, in spans that lie
- * apart. */
+/*
+ * Expects the shingles whose hashes are at most limit to cover whole characters,
+ * in spans that lie apart.
+ */
 extern void expect_whole_characters_covered(const uint8_t *text, size_t length, SketchKind kind,
 											uint64_t limit);
 
