@@ -55,38 +55,44 @@ sketch_source_groups_text(const SketchDefinition *definition, List *extras, cons
 					   false);
 }
 
-/* The unit, if the rollup has one, is the first of these columns of t. */
+/* The unit is a column of t, or NULL if the rollup has none. */
 static char *
-is_current_text(const SketchDefinition *definition, const List *columns)
+is_current_text(const char *unit)
 {
 	return psprintf("sketch_rollup.is_current(t.tableoid, %s)",
-					definition->has_unit ? psprintf("t.%s", (char *) linitial(columns))
-										 : "NULL::bool");
+					unit != NULL ? psprintf("t.%s", unit) : "NULL::bool");
+}
+
+static const char *
+source_column_name(const SketchDefinition *definition, const Var *column)
+{
+	return quote_identifier(get_attname(definition->source, column->varattno, false));
 }
 
 char *
 sketch_log_groups_text(const SketchRollup *rollup)
 {
 	const SketchDefinition *definition = rollup->definition;
+	const char *unit =
+		definition->has_unit ? source_column_name(definition, linitial(definition->columns)) : NULL;
 	List *names = NIL;
 	ListCell *cell;
 
 	/* Under the names of the source's columns, the log serves the same expressions. */
 	foreach (cell, definition->columns)
-		names = lappend(names, (char *) quote_identifier(get_attname(
-								   definition->source, lfirst_node(Var, cell)->varattno, false)));
+		names = lappend(names, (char *) source_column_name(definition, lfirst(cell)));
 
 	char *from = psprintf("%s AS t%s", sketch_part_text(rollup, SKETCH_LOG),
 						  names != NIL ? psprintf(" (%s)", sketch_joined(names)) : "");
 
 	/* The log still has rows that were deleted since, perhaps because they raised an error. */
-	return groups_text(definition, NIL, from, is_current_text(definition, names), true);
+	return groups_text(definition, NIL, from, is_current_text(unit), true);
 }
 
 char *
 sketch_is_current_text(const SketchDefinition *definition)
 {
-	return is_current_text(definition, sketch_key_names(definition));
+	return is_current_text(definition->has_unit ? "k1" : NULL);
 }
 
 Oid
