@@ -18,7 +18,7 @@ SELECT t * 1 = t AS by_one, t * 2 = t || t AS by_two, t * 0 = topk_empty(5) AS b
 FROM fruit;
 
 -- The bytes of format 2: a rounded list, and one that lists nothing.
-SELECT t * 0.25 AS frozen FROM fruit UNION ALL SELECT t * 0.001 FROM fruit;
+SELECT t * factor AS frozen FROM fruit, unnest('{0.25, 0.001}'::float8[]) AS factor ORDER BY factor;
 SELECT set_byte((t * 0.25)::bytea, 1, 1)::topk AS too_old FROM fruit;
 SELECT set_byte(t::bytea, 1, 2)::topk AS too_new FROM fruit;
 
