@@ -57,6 +57,7 @@ def hash_aggregate_memory(db: Connection, sql: str) -> float:
 
 
 TIME = Measure("seconds", cpu_time)
+TIME_ONCE = Measure("seconds", cpu_time, varies=False)
 WALL_TIME = Measure("seconds", elapsed)  # for work with workers, clients or writes
 WAL = Measure("bytes", wal_written)
 BUFFERS = Measure("buffers", buffers_touched, varies=False)

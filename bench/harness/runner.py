@@ -21,7 +21,7 @@ PREWARM = """SELECT pg_prewarm(oid) FROM pg_class WHERE relkind IN ('r', 'i', 't
 CHEAP_SECONDS = 8
 MOST_ROUNDS = 41
 
-# Rounds go on for longer while a ratio is less sure than this. Two runs then agree within 5%.
+# Rounds go on for longer while a ratio is less sure than this.
 SETTLED_MARGIN = 0.03
 PATIENT_SECONDS = 60
 

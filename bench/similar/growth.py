@@ -3,9 +3,9 @@
 import statistics
 
 from harness import tables
-from harness.measures import cpu_time
+from harness.measures import TIME_ONCE, cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
-from similar.join import JOIN, TIME_ONCE
+from similar.join import JOIN
 
 MEMORIES = {
     "default memory": "",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from harness import python_peer
-from harness.measures import SHARE, TIME, cpu_time
+from harness.measures import SHARE, TIME, TIME_ONCE, cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.peers import PYTHON
 from harness.tables import SIGNATURES, tenth_of
@@ -16,7 +16,6 @@ THRESHOLD = 0.5
 Pairs = set[tuple[int, ...]]
 
 # For runs of several seconds, which a moment's noise hardly changes.
-TIME_ONCE = replace(TIME, varies=False)
 
 
 def records(name: str, query: str) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.measures import SIZE, TIME, cpu_time
+from harness.measures import SIZE, TIME, TIME_ONCE, cpu_time
 from harness.model import Case, Connection, Measure, Table, Target, Workload
 from harness.tables import SIGNATURES
 
@@ -181,7 +181,7 @@ def builds(size: Size) -> Workload:
     return Workload(
         f"search_build_{size.name}",
         f"Building an index on {size.title} signatures",
-        Measure("seconds", cpu_time, varies=False),
+        TIME_ONCE,
         cases,
         targets,
     )
